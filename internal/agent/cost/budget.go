@@ -21,7 +21,7 @@ func (l *Ledger) Allow(ctx context.Context, call Call, estimate Estimate) error 
 		return err
 	}
 	var theirs []row
-	if l.shares(call.Source) {
+	if l.shares(call) {
 		if theirs, err = l.Team.rows(ctx, day); err != nil {
 			return l.Team.refusal(ctx, err)
 		}
@@ -31,7 +31,7 @@ func (l *Ledger) Allow(ctx context.Context, call Call, estimate Estimate) error 
 
 func (l *Ledger) allow(today spent, call Call, estimate Estimate) error {
 	for _, c := range l.Caps {
-		if !c.covers(call.Source) {
+		if !c.covers(call) {
 			continue
 		}
 		usd := l.pricesFor(c).AtMost(call.Model, estimate)
@@ -48,7 +48,7 @@ func (l *Ledger) allow(today spent, call Call, estimate Estimate) error {
 				c.setting())
 		}
 	}
-	if l.Brake == nil || !l.Brake.covers(call.Source) {
+	if l.Brake == nil || !l.Brake.covers(call) {
 		return nil
 	}
 	month, err := l.thisMonth()
@@ -81,13 +81,13 @@ func (l *Ledger) Reserve(ctx context.Context, call Call, estimate Estimate) (*Re
 	r.Estimate = estimate
 	r.HeldUSD = l.lastResort(r)
 	file := l.file(dayOf(r.Time))
-	if l.shares(call.Source) {
+	if l.shares(call) {
 		if err := l.reserveForTeam(ctx, r); err != nil {
 			return nil, err
 		}
 	}
 	var err error
-	if l.Capped(call.Source) {
+	if l.Capped(call) {
 		err = file.Update(func(rows []row) ([]row, error) {
 			return []row{r}, l.allow(spentIn(rows, nil), call, estimate)
 		})

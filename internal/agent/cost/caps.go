@@ -55,7 +55,11 @@ func capsOf(b config.Budget, own bool) []Cap {
 	return caps
 }
 
-func (c Cap) covers(source string) bool {
+func (c Cap) covers(call Call) bool {
+	return c.names(call.Source) || (call.Via != "" && c.names(call.Via))
+}
+
+func (c Cap) names(source string) bool {
 	if prefix, ok := strings.CutSuffix(c.Source, "*"); ok {
 		return strings.HasPrefix(strings.ToLower(source), prefix)
 	}
@@ -81,7 +85,7 @@ func (l *Ledger) pricesFor(c Cap) *Prices {
 func (l *Ledger) held(c Cap, rows []row) float64 {
 	total, prices := 0.0, l.pricesFor(c)
 	for _, r := range rows {
-		if c.covers(r.Source) && (r.Kind == reserved || r.Kind == settled) {
+		if c.covers(r.Call) && (r.Kind == reserved || r.Kind == settled) {
 			total += *cmp.Or(r.price(prices), &r.HeldUSD)
 		}
 	}
@@ -96,8 +100,8 @@ func (r row) price(prices *Prices) *float64 {
 	return prices.AtMost(r.Model, r.Estimate)
 }
 
-// Capped reports whether any cap, or the brake, applies to a source.
-func (l *Ledger) Capped(source string) bool {
-	return slices.ContainsFunc(l.Caps, func(c Cap) bool { return c.covers(source) }) ||
-		(l.Brake != nil && l.Brake.covers(source))
+// Capped reports whether any cap, or the brake, applies to a call.
+func (l *Ledger) Capped(call Call) bool {
+	return slices.ContainsFunc(l.Caps, func(c Cap) bool { return c.covers(call) }) ||
+		(l.Brake != nil && l.Brake.covers(call))
 }

@@ -34,9 +34,11 @@ const (
 // Call says what a model call is for.
 type Call struct {
 	Source string `json:"source"`
-	Task   string `json:"task,omitempty"`
-	Tier   string `json:"tier,omitempty"`
-	Model  string `json:"model"`
+	// Via is the source that a routine's step gave, where Source is the routine. The caps of both hold.
+	Via   string `json:"via,omitempty"`
+	Task  string `json:"task,omitempty"`
+	Tier  string `json:"tier,omitempty"`
+	Model string `json:"model"`
 }
 
 // row is one line of the ledger. Of the rows with one id, the last is the truth.

@@ -69,7 +69,7 @@ func (l *Ledger) Report(q Query) (*Report, error) {
 		return nil, err
 	}
 	wanted, prices := Cap{Source: strings.ToLower(cmp.Or(q.Source, everySource))}, NewPrices(l.Models)
-	rows = slices.DeleteFunc(rows, func(r row) bool { return !wanted.covers(r.Source) })
+	rows = slices.DeleteFunc(rows, func(r row) bool { return !wanted.names(r.Source) })
 	report := addUp(rows, prices)
 	if report.From = from; q.BySession {
 		report.Sessions = sessionsOf(rows, prices)

@@ -78,9 +78,9 @@ func (s spent) against(c Cap) []row {
 	return s.here
 }
 
-// shares reports whether a source's calls go through the team's ledger.
-func (l *Ledger) shares(source string) bool {
-	return slices.ContainsFunc(l.Caps, func(c Cap) bool { return c.Shared && c.covers(source) })
+// shares reports whether a call goes through the team's ledger.
+func (l *Ledger) shares(call Call) bool {
+	return slices.ContainsFunc(l.Caps, func(c Cap) bool { return c.Shared && c.covers(call) })
 }
 
 // reserveForTeam checks the caps and adds a reservation as one compare-and-swap.
@@ -96,7 +96,7 @@ func (l *Ledger) reserveForTeam(ctx context.Context, r row) error {
 
 // tellTeam says how a reservation ended, even after Ctrl-C. Failing that, its estimate goes on counting.
 func (l *Ledger) tellTeam(ctx context.Context, r row) {
-	if !l.shares(r.Source) {
+	if !l.shares(r.Call) {
 		return
 	}
 	err := l.publish(context.WithoutCancel(ctx), settleTimeout, r, func(_, _ []row) error { return nil })

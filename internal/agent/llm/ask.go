@@ -27,15 +27,21 @@ type Client struct {
 	Noticef  func(format string, args ...any)
 	// DryRun looks in the cache, but calls and writes nothing.
 	DryRun bool
+	// DetectorsOff names the secrets that the repository allows.
+	DetectorsOff []string
 
 	cacheWarning, ledgerWarning sync.Once
 }
 
 // Request is one question.
 type Request struct {
-	Source, Task, Prompt string
+	// Source is who pays, such as "cron:NAME", and Via is as in cost.Call.
+	Source, Via string
+	// Task is part of the key.
+	Task, Prompt string
 	// Name is what a refusal calls the prompt.
-	Name   string
+	Name string
+	// Scope is files, folders and globs relative to the root.
 	Scope  []string
 	Attach bool
 	// MustSeeScope refuses a model that has no way to read the scope.

@@ -21,7 +21,7 @@ type try struct {
 }
 
 func (t *try) booking() cost.Call {
-	return cost.Call{Source: t.Source, Task: t.Task, Tier: string(t.tier), Model: t.key.Model}
+	return cost.Call{Source: t.Source, Via: t.Via, Task: t.Task, Tier: string(t.tier), Model: t.key.Model}
 }
 
 // judge describes an answer, and says what is wrong with it.
@@ -57,7 +57,8 @@ func (c *Client) cached(q *question, k Key, top bool) *Entry {
 		c.warnOfCache("read the cached answer", err)
 	}
 	if e == nil || e.Expired(c.Now(), Lifetime(q.Policy, c.Settings.Models, k.Model)) ||
-		(!q.keepsRejected(top) && q.rejection(e.Answer) != "") {
+		(!q.keepsRejected(top) && q.rejection(e.Answer) != "") ||
+		slices.ContainsFunc(e.Masked, func(name string) bool { return slices.Contains(c.DetectorsOff, name) }) {
 		return nil
 	}
 	return e
@@ -132,7 +133,7 @@ func (c *Client) pay(ctx context.Context, t *try, prompt string, estimate cost.E
 	reservation, err := c.Ledger.Reserve(ctx, t.booking(), estimate)
 	if err != nil && (fault.Of(err).Refusal || ctx.Err() != nil) {
 		return reply{}, err
-	} else if err != nil && c.Ledger.Capped(t.Source) {
+	} else if err != nil && c.Ledger.Capped(t.booking()) {
 		return reply{}, fault.New(fault.IO, "cannot keep to the budget without the ledger (%w); make %s writable",
 			err, c.Ledger.Dir)
 	}
@@ -155,11 +156,13 @@ func (c *Client) store(t *try, r reply) bool {
 		c.Noticef("warning: the scope changed while the model was working, so its answer was not cached")
 		return false
 	}
-	err := c.Cache.Put(Entry{
+	e := Entry{
 		Key: t.key.Key, Task: t.Task, Model: t.key.Model, Provider: t.key.Name, Scope: t.key.Scope,
 		Uses: r.uses, Created: c.Now().UTC(), Author: c.Repo.Identity(), Answer: r.text,
 		Committed: len(t.uncommitted) == 0, Uncommitted: t.uncommitted,
-	})
+	}
+	e.mask()
+	err := c.Cache.Put(e)
 	if err != nil {
 		c.warnOfCache("store the answer", err)
 	}

@@ -46,11 +46,15 @@ func newCodex(s Settings, model string) (*command, error) {
 	return c, err
 }
 
+func codexSettingsFile() string {
+	home, _ := os.UserHomeDir()
+	return filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")
+}
+
 // readCodexSettings returns a digest of the user's settings that bear on an
 // answer, if there are any, and the names of their MCP servers.
 func readCodexSettings() (steering, servers []string, err error) {
-	home, _ := os.UserHomeDir()
-	file := filepath.Join(cmp.Or(os.Getenv("CODEX_HOME"), filepath.Join(home, ".codex")), "config.toml")
+	file := codexSettingsFile()
 	var settings map[string]any
 	if _, err := toml.DecodeFile(file, &settings); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, nil, fault.New(fault.Config, "cannot read codex's settings (%w); correct %s", err, file)

@@ -79,10 +79,11 @@ func presetOf(args []string) string {
 func (c *command) identity() Identity {
 	id := Identity{Name: c.name, Args: c.args, Settings: c.steering, Scripts: c.scripts()}
 	// An agent sends its requests where these say, so they choose who answers.
-	if variable := map[string]string{
-		"claude": anthropic{}.about().baseVariable, "codex": openAI{}.about().baseVariable,
-	}[c.name]; variable != "" {
-		id.BaseURL = publicURL(os.Getenv(variable))
+	switch c.name {
+	case "claude":
+		id.BaseURL = publicURL(os.Getenv(anthropic{}.about().baseVariable))
+	case "codex":
+		id.BaseURL = publicURL(os.Getenv(openAI{}.about().baseVariable))
 	}
 	return id
 }
@@ -91,8 +92,8 @@ func (c *command) blind() bool { return c.noTools }
 
 func (c *command) need() doctor.Need {
 	program := c.args[0]
-	if filepath.Base(program) != program && !filepath.IsAbs(program) {
-		program = filepath.Join(c.settings.Dir, program)
+	if isRelativePath(program) {
+		program = c.abs(program)
 	}
 	if _, err := exec.LookPath(program); err != nil {
 		return doctor.Lacking("model/provider", "the provider's program "+c.args[0]+" is missing or not executable",
@@ -109,7 +110,8 @@ func (c *command) estimate(prompt string) cost.Estimate {
 func (c *command) call(ctx context.Context, task, prompt string) (reply, error) {
 	run := proc.Command{
 		Args: c.args, Dir: c.settings.Dir, Timeout: c.settings.timeout(), MaxOutput: maxAnswerBytes,
-		Env: []string{"HOLDFAST_MODEL=" + c.model, "HOLDFAST_TASK=" + task},
+		Env:   append([]string{"HOLDFAST_MODEL=" + c.model, "HOLDFAST_TASK=" + task}, c.settings.Env...),
+		Unset: c.withheld(),
 	}
 	if c.parse != nil {
 		prompt, run.MaxOutput = string(doc.Decode([]byte(prompt))), 16*maxAnswerBytes // events as well as the answer

@@ -15,11 +15,6 @@ type credential struct {
 // anthropicToken is what Claude Code sends to a gateway in place of a key.
 var anthropicToken = auth.Key{Name: "anthropic-token", Env: "ANTHROPIC_AUTH_TOKEN"}
 
-func isSet(k auth.Key) bool {
-	_, source, _ := auth.Find(k)
-	return source != auth.Nowhere
-}
-
 func (a *api) key() (credential, doctor.Need) {
 	k := a.about().key
 	switch {
@@ -28,9 +23,9 @@ func (a *api) key() (credential, doctor.Need) {
 		if k, err = auth.Named(a.settings.Key); err != nil {
 			return credential{}, doctor.Failed("model/provider", err)
 		}
-	case k == auth.Anthropic && isSet(anthropicToken) && (!a.official() || !isSet(k)):
+	case k == auth.Anthropic && anthropicToken.IsSet() && (!a.official() || !k.IsSet()):
 		k = anthropicToken
-	case k == auth.OpenAI && !a.official() && !isSet(k):
+	case k == auth.OpenAI && !a.official() && !k.IsSet():
 		return credential{}, doctor.CoveredBy("key/"+k.Name, publicURL(a.base)+" is asked without a key")
 	}
 	secret, need := doctor.Key(k)

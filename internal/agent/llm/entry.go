@@ -11,6 +11,7 @@ import (
 	"holdfast/internal/agent/cost"
 	"holdfast/internal/agent/registry"
 	"holdfast/internal/base/config"
+	"holdfast/internal/base/secret"
 
 	json "github.com/go-json-experiment/json/v1"
 )
@@ -41,6 +42,19 @@ type Entry struct {
 	Committed   bool    `json:"committed,omitzero"`
 	Uncommitted []Scope `json:"uncommitted_scope,omitempty"`
 	Answer      string  `json:"answer,omitempty"`
+	// Masked names the detectors whose secrets were taken out of Answer. Such an entry is not shared.
+	Masked []string `json:"masked,omitempty"`
+}
+
+// mask keeps the answer's secrets off the disk. They would be printed masked anyway.
+func (e *Entry) mask() {
+	hits := secret.Stopped([]byte(e.Answer))
+	for _, hit := range hits {
+		if !slices.Contains(e.Masked, hit.Detector) {
+			e.Masked = append(e.Masked, hit.Detector)
+		}
+	}
+	e.Answer = secret.Hide(e.Answer, hits)
 }
 
 // storedEntry is an Entry in a file, here or in the shared ref.

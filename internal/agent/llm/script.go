@@ -7,15 +7,28 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"holdfast/internal/base/lazyre"
 )
 
+// These are lists and not patterns, which a hit would have to compile.
 var (
-	interpreter = lazyre.New(
-		`(?i)^(?:(?:ba|da|z|k|fi)?sh|python[\d.]*|node|deno|bun|tsx|ruby|perl|php|lua|pwsh)(?:\.exe)?$`)
-	scriptName = lazyre.New(`(?i)\.(?:(?:ba|z)?sh|py|[cm]?[jt]s|rb|pl|php|lua|ps1|bat|cmd|go|r|awk|jq|jar)$`)
+	interpreters = []string{
+		"sh", "bash", "dash", "zsh", "ksh", "fish", "node", "deno", "bun", "tsx", "ruby", "perl", "php", "lua", "pwsh",
+	}
+	scriptExtensions = []string{
+		".sh", ".bash", ".zsh", ".py", ".js", ".cjs", ".mjs", ".ts", ".cts", ".mts", ".rb", ".pl", ".php", ".lua",
+		".ps1", ".bat", ".cmd", ".go", ".r", ".awk", ".jq", ".jar",
+	}
 )
+
+func isInterpreter(name string) bool {
+	name = strings.TrimSuffix(strings.ToLower(name), ".exe")
+	return slices.Contains(interpreters, name) || strings.TrimRight(name, "0123456789.") == "python"
+}
+
+// isRelativePath tells a program that is named from the folder it runs in from one on PATH.
+func isRelativePath(program string) bool {
+	return filepath.Base(program) != program && !filepath.IsAbs(program)
+}
 
 // instructionFiles are what an agent with its tools reads before any prompt.
 var instructionFiles = map[string][]string{
@@ -23,44 +36,55 @@ var instructionFiles = map[string][]string{
 	"codex":  {"AGENTS.md", "AGENTS.override.md", ".codex/config.toml"},
 }
 
-// scripts returns the code that a command runs, under the names that it gives.
-// Installed binaries are left out, or no two machines would share a key, and so
-// are other files among the arguments, which the command may be writing to.
+// script is a file that may tell a program what to do, under the name that its command gives.
+type script struct{ name, file string }
+
+// scripts returns the code that a command runs. Installed binaries are left out, or no
+// two machines would share a key, and so are other files among the arguments, which
+// the command may be writing to.
 func (c *command) scripts() []Scope {
-	var found []Scope
-	add := func(name, file string) {
-		if sum := fileDigest(file); sum != "" && !slices.Contains(found, Scope{name, sum}) {
-			found = append(found, Scope{name, sum})
-		}
-	}
+	candidates := c.commandScripts
 	if c.parse != nil {
-		for _, name := range instructionFiles[c.name] {
-			if !c.noTools {
-				add(name, c.abs(name))
-			}
-		}
-		if filepath.Base(c.args[0]) != c.args[0] && !filepath.IsAbs(c.args[0]) { // the project's own wrapper
-			add(c.args[0], c.abs(c.args[0]))
-		}
-		return found
+		candidates = c.presetScripts
 	}
+	var found []Scope
+	for _, s := range candidates() {
+		if part := (Scope{s.name, fileDigest(s.file)}); part.SHA != "" && !slices.Contains(found, part) {
+			found = append(found, part)
+		}
+	}
+	return found
+}
+
+func (c *command) presetScripts() (all []script) {
+	if !c.noTools {
+		for _, name := range instructionFiles[c.name] {
+			all = append(all, script{name, c.abs(name)})
+		}
+	}
+	if isRelativePath(c.args[0]) { // the project's own wrapper
+		all = append(all, script{c.args[0], c.abs(c.args[0])})
+	}
+	return all
+}
+
+func (c *command) commandScripts() (all []script) {
 	interpreted := false // the next word that is no flag is a script, whatever its name
 	for i, word := range c.words() {
 		file := c.abs(word)
 		if onPath, err := exec.LookPath(word); err == nil && filepath.Base(word) == word && !interpreted {
 			file = onPath
 		}
-		if interpreted || scriptName().MatchString(word) || hasShebang(file) && !interpreter().MatchString(word) ||
-			(i == 0 && !filepath.IsAbs(word) && filepath.Base(word) != word) {
-			add(word, file)
+		if interpreted || slices.Contains(scriptExtensions, strings.ToLower(filepath.Ext(word))) ||
+			(hasShebang(file) && !isInterpreter(word)) || (i == 0 && isRelativePath(word)) {
+			all = append(all, script{word, file})
 		}
 		if module := c.abs(strings.ReplaceAll(word, ".", "/")); interpreted { // as in python -m
-			add(word, module+".py")
-			add(word, filepath.Join(module, "__main__.py"))
+			all = append(all, script{word, module + ".py"}, script{word, filepath.Join(module, "__main__.py")})
 		}
-		interpreted = interpreter().MatchString(filepath.Base(word)) || (interpreted && strings.HasPrefix(word, "-"))
+		interpreted = isInterpreter(filepath.Base(word)) || (interpreted && strings.HasPrefix(word, "-"))
 	}
-	return found
+	return all
 }
 
 // words lists the arguments, and the words of one that is a line of shell or a flag with its value.

@@ -20,8 +20,7 @@ import (
 // Settings choose a provider and say how it is run.
 type Settings struct {
 	config.Provider
-	// Tools lets a preset use its tools and read the project's instructions.
-	Tools bool
+	Confinement
 	// Dir is where commands run.
 	Dir    string
 	Models registry.Registry
@@ -136,7 +135,7 @@ func (s Settings) choose(model string) (string, error) {
 		return "", fault.New(fault.Usage, "holdfast does not know who serves %s, so nothing was sent; name the "+
 			"provider with --provider or under [provider], or give the model a vendor under [registry.%q]", model,
 			model)
-	case hasAddress || isSet(own.key) || (own.key == auth.Anthropic && isSet(anthropicToken)):
+	case hasAddress || own.key.IsSet() || (own.key == auth.Anthropic && anthropicToken.IsSet()):
 		return own.name, nil
 	}
 	if _, err := exec.LookPath(own.agent); err == nil {

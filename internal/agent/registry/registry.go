@@ -116,9 +116,12 @@ func (r Registry) find(name string) (Match, bool) {
 		}
 		return Match{}, false
 	}
+	if m, ok := named(name); ok {
+		return m, true
+	}
 	parts := spelling().FindStringSubmatch(strings.ToLower(name))
-	if m, ok := named(name); ok || parts == nil {
-		return m, ok
+	if parts == nil {
+		return Match{}, false
 	}
 	m, ok := named(parts[2])
 	m.dated, m.inRegion = parts[3] != "" && parts[3] != "-latest", parts[1] != "" && parts[1] != "global"

@@ -29,12 +29,12 @@ func (r *Routine) variables(v *doc.Value) []string {
 
 var variableName = lazyre.New(`^[A-Za-z_]\w*$`)
 
-// withheldFrom returns the names of the credentials in an environment that a step has not asked for.
-func withheldFrom(step Step, environment []string) []string {
+// credentialsBut returns the names of the credentials in an environment that were not asked for.
+func credentialsBut(wanted, environment []string) []string {
 	var names []string
 	for _, variable := range environment {
 		name, value, _ := strings.Cut(variable, "=")
-		asked := slices.ContainsFunc(step.Env, func(own string) bool { return strings.EqualFold(own, name) })
+		asked := slices.ContainsFunc(wanted, func(own string) bool { return strings.EqualFold(own, name) })
 		if asked || !isCredential(name, value) {
 			continue
 		}
@@ -71,9 +71,9 @@ func isCredential(name, value string) bool {
 			!identifierName().MatchString(name))
 }
 
-// Credentials returns the variables that the routine's steps ask for.
+// Credentials returns the variables that the routine and its steps ask for.
 func (r *Routine) Credentials() []string {
-	var names []string
+	names := slices.Clone(r.env)
 	for _, step := range r.Steps {
 		names = append(names, step.Env...)
 	}

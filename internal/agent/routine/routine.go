@@ -48,7 +48,7 @@ type Routine struct {
 	// Problems keep it from running.
 	Problems []Problem
 
-	// env names the credentials that every step gets.
+	// env names the credentials that every step gets, and the model's program.
 	env []string
 	// sinks are the fields that name one.
 	sinks []*doc.Value

@@ -108,10 +108,10 @@ func TestWhichVariablesAreCredentials(t *testing.T) {
 	}
 	for _, variable := range slices.Concat(credentials, settings) {
 		name, _, _ := strings.Cut(variable, "=")
-		if got := withheldFrom(Step{}, []string{variable}); (got != nil) != slices.Contains(credentials, variable) {
+		if got := credentialsBut(nil, []string{variable}); (got != nil) != slices.Contains(credentials, variable) {
 			t.Errorf("for %s, %q is withheld", name, got)
 		}
-		if got := withheldFrom(Step{Env: []string{name}}, []string{variable}); got != nil {
+		if got := credentialsBut([]string{name}, []string{variable}); got != nil {
 			t.Errorf("%s is named, and yet %q is withheld", name, got)
 		}
 	}

@@ -5,9 +5,11 @@ import (
 	"context"
 	"crypto/sha256"
 	"fmt"
+	"os"
 	"time"
 
 	"holdfast/internal/agent/cost"
+	"holdfast/internal/agent/llm"
 	"holdfast/internal/base/config"
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/doctor"
@@ -144,7 +146,9 @@ func (x *Runner) judge(ctx context.Context, run *Run, asked []request) error {
 	if r.Sink == "" && len(asked) > 0 && r.Mode == Hybrid && asked[0].step.Sink != config.SinkNone {
 		sink = asked[0].step.Sink
 	}
-	answer, err := x.Host.Ask(ctx, r, prompt)
+	answer, err := x.Host.Ask(ctx, r, prompt, llm.Confinement{
+		Tools: r.Mode == Judgment, Env: x.environment(r), Withheld: credentialsBut(r.env, os.Environ()),
+	})
 	if err != nil {
 		if f := fault.Of(err); !f.Refusal && f.Code != doctor.Unmet {
 			run.CostUSD = nil // a failed call may have been billed
@@ -152,7 +156,7 @@ func (x *Runner) judge(ctx context.Context, run *Run, asked []request) error {
 		return fmt.Errorf("the model gave no answer: %w", err)
 	}
 	run.Answer, run.Model, run.Cached = answer.Text, answer.Model, answer.Cached
-	run.spend(answer.CostUSD)
+	run.CostUSD = cost.Add(run.CostUSD, answer.CostUSD)
 	if run.Reason = answer.Model + " answered"; answer.Cached {
 		run.Reason = "the answer came from the cache"
 	}
@@ -160,15 +164,6 @@ func (x *Runner) judge(ctx context.Context, run *Run, asked []request) error {
 		return fmt.Errorf("the answer %w", err)
 	}
 	return nil
-}
-
-// spend adds to the run's cost. Nil is an unknown amount, which makes the sum one.
-func (run *Run) spend(usd *float64) {
-	if usd == nil || run.CostUSD == nil {
-		run.CostUSD = nil
-	} else {
-		run.CostUSD = new(cost.Round(*run.CostUSD + *usd))
-	}
 }
 
 func digest(parts ...string) string {

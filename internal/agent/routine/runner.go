@@ -17,7 +17,7 @@ import (
 // Host is what a run needs from the rest of holdfast.
 type Host interface {
 	// Ask puts a prompt to the routine's model.
-	Ask(ctx context.Context, r *Routine, prompt string) (*llm.Answer, error)
+	Ask(ctx context.Context, r *Routine, prompt string, within llm.Confinement) (*llm.Answer, error)
 	// ScopeSHA names the content of a scope as it is now.
 	ScopeSHA(scope []string) (string, error)
 	// Committed returns when a file last changed, or zero if git does not know.

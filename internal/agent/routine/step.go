@@ -7,9 +7,9 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strconv"
 	"strings"
 
+	"holdfast/internal/agent/cost"
 	"holdfast/internal/base/config"
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/phrase"
@@ -63,27 +63,26 @@ func (x *Runner) bookSteps(run *Run) func() {
 	return func() {
 		usdAfter, unknownAfter, errAfter := x.Host.Booked(run.routine)
 		if cmp.Or(err, errAfter) != nil || unknownAfter > unknown {
-			run.spend(nil)
+			run.CostUSD = nil
 		} else {
-			run.spend(new(max(usdAfter-usd, 0)))
+			run.CostUSD = cost.Add(run.CostUSD, new(max(usdAfter-usd, 0)))
 		}
 	}
 }
 
-// environment tells a step's own calls of holdfast whose books and brake they fall under.
+// environment tells a step's or an agent's own calls of holdfast whose books and brake they fall under.
 func (x *Runner) environment(r *Routine) []string {
-	brake := ""
 	if autonomy := x.Settings.Autonomy; autonomy.Enabled && !r.Security && !x.Force {
-		brake = strconv.FormatFloat(autonomy.MonthlyUSD, 'f', -1, 64)
+		return cost.RoutineEnv(r.Name, &autonomy.MonthlyUSD)
 	}
-	return []string{"HOLDFAST_ROUTINE=" + r.Name, "HOLDFAST_ROUTINE_MONTHLY_USD=" + brake}
+	return cost.RoutineEnv(r.Name, nil)
 }
 
 // runStep returns a step's output, even with a failure, unless it was cut short or holds a secret.
 func (x *Runner) runStep(ctx context.Context, r *Routine, step Step, into *StepResult) (string, error) {
 	result, err := proc.Run(ctx, proc.Command{
 		Args: step.Args, Dir: x.Files.Dir, Timeout: step.Timeout,
-		Env: x.environment(r), Unset: withheldFrom(step, os.Environ()),
+		Env: x.environment(r), Unset: credentialsBut(step.Env, os.Environ()),
 	})
 	if err != nil {
 		return "", fmt.Errorf("did not start: %w", err)

@@ -5,6 +5,7 @@ package auth
 import (
 	"fmt"
 	"os"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -111,6 +112,20 @@ const (
 	Stored      Source = "store"
 	Nowhere     Source = "none"
 )
+
+// IsSet reports whether Find would come to a key or an error. It decrypts nothing,
+// which under a passphrase is slow.
+func (k Key) IsSet() bool {
+	if strings.TrimSpace(os.Getenv(k.Env)) != "" {
+		return true
+	}
+	s, err := OpenStore()
+	if err != nil {
+		return false
+	}
+	names, err := s.Names()
+	return err != nil || slices.Contains(names, k.Name)
+}
 
 // Find returns a key from its variable, or else from the store.
 func Find(k Key) (Secret, Source, error) {

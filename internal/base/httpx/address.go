@@ -23,15 +23,6 @@ func Address(variable, fallback string) (string, error) {
 	return value, nil
 }
 
-// Endpoint is Address, parsed.
-func Endpoint(variable, fallback string) (*url.URL, error) {
-	value, err := Address(variable, fallback)
-	if err != nil {
-		return nil, err
-	}
-	return ParseEndpoint(variable, value)
-}
-
 // ParseEndpoint reads an address from the named variable's value.
 func ParseEndpoint(variable, value string) (*url.URL, error) {
 	u, err := url.Parse(value)

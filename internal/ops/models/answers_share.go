@@ -5,6 +5,8 @@ import (
 	"fmt"
 
 	"holdfast/internal/agent/llm"
+	"holdfast/internal/base/doc"
+	"holdfast/internal/base/phrase"
 	"holdfast/internal/base/secret"
 	"holdfast/internal/ops/workspace"
 )
@@ -25,17 +27,22 @@ func PushAnswers(
 	if err != nil {
 		return llm.Exchange{}, err
 	}
-	return sharing.Push(ctx, filter.match, func(leaving []llm.Entry) error {
-		texts := make([]workspace.Outgoing, len(leaving))
-		for i, e := range leaving {
-			texts[i] = workspace.Outgoing{
-				Name: llm.ShortKey(e.Key), Text: fmt.Sprintf("%s\n%s\n%s\n%s\n%v", e.Answer, e.Task, e.Model,
-					e.Author, e.Scope),
-			}
+	return sharing.Push(ctx, filter.match, screenAnswers)
+}
+
+func screenAnswers(leaving []llm.Entry) error {
+	var places []string
+	for _, e := range leaving {
+		if len(e.Masked) > 0 {
+			places = append(places, fmt.Sprintf("%s (%s)", llm.ShortKey(e.Key), phrase.And(e.Masked)))
 		}
-		return workspace.Screen(texts, secret.Stopped,
-			`run "holdfast cache forget KEY", or name a mistaken detector in [secrets] disable`)
-	})
+		text := doc.Decode(fmt.Appendf(nil, "%s\n%s\n%s\n%s\n%v", e.Answer, e.Task, e.Model, e.Author, e.Scope))
+		for _, hit := range secret.Stopped(text) {
+			places = append(places, secret.Place(llm.ShortKey(e.Key), text, hit))
+		}
+	}
+	return secret.Refusal(places,
+		`run "holdfast cache forget KEY", or name a mistaken detector in [secrets] disable and ask again`)
 }
 
 // PullAnswers copies a remote's shared answers into this clone. With restore, it

@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
+	"holdfast/internal/agent/cost"
 	"holdfast/internal/agent/llm"
 	"holdfast/internal/base/config"
 	"holdfast/internal/base/fault"
@@ -29,68 +29,60 @@ func FailedAlone(err error) bool {
 		slices.Contains([]fault.Code{llm.ProviderFailed, llm.TimedOut, fault.Network}, fault.Of(err).Code))
 }
 
-// Question is one model call.
+// Question is a request, and the choice of who answers it. The settings give its Policy and Ladder.
 type Question struct {
-	// Source is who pays, such as "cron:NAME". Task is part of the cache key.
-	Source, Task string
-	Prompt       string
-	// Scope is files, folders and globs relative to the root.
-	Scope  []string
-	Attach bool
-	// Name, MustSeeScope and Sources are as in llm.Request.
-	Name         string
-	MustSeeScope bool
-	Sources      []string
+	llm.Request
 	// Model overrides the tier's. With neither, the tier is medium.
 	Tier    config.Tier
 	Model   string
 	Cascade bool
-	// NoCache neither reads nor writes the cache; Refresh only writes.
-	NoCache, Refresh bool
-	// Tools lets an agent use its tools, which may read beyond the scope.
-	Tools   bool
-	Timeout time.Duration
 	// Provider holds the flags that override the user's provider.
 	Provider config.Provider
-	// Hint, Check and KeepRejected are as in llm.Request.
-	Hint         func() string
-	Check        func(answer string) error
-	KeepRejected bool
+	llm.Confinement
 }
 
 func answerCache(w *workspace.Workspace) llm.Cache { return llm.Cache{Dir: w.Repo.StateDir("llm")} }
 
-func prepareQuestion(w *workspace.Workspace, q Question) (*llm.Client, llm.Request, error) {
-	s, err := settingsOf(w)
-	if err != nil {
-		return nil, llm.Request{}, err
+func newClient(w *workspace.Workspace, s *modelSettings, q Question) (client *llm.Client, err error) {
+	client = &llm.Client{
+		Repo: w.Repo, Cache: answerCache(w), Now: w.Now, Noticef: w.Noticef, DryRun: w.DryRun,
+		DetectorsOff: s.detectorsOff,
 	}
-	client := &llm.Client{Repo: w.Repo, Cache: answerCache(w), Now: w.Now, Noticef: w.Noticef, DryRun: w.DryRun}
 	if client.Ledger, err = s.ledger(w.Now); err != nil {
-		return nil, llm.Request{}, err
+		return nil, err
 	}
 	client.Ledger.Team = s.team(w)
-	if q.Source, client.Ledger.Brake, err = payer(q.Source); err != nil {
-		return nil, llm.Request{}, err
+	q.Provider.Command = fromRoot(w, q.Provider.Command)
+	client.Settings, err = s.provider(q.Provider, w.Repo.Root)
+	client.Settings.Confinement = q.Confinement
+	return client, err
+}
+
+func prepareQuestion(w *workspace.Workspace, q Question) (client *llm.Client, r llm.Request, _ error) {
+	s, err := settingsOf(w)
+	if err != nil {
+		return nil, r, err
 	}
-	q.Provider.Timeout, q.Provider.Command = config.Duration(q.Timeout), fromRoot(w, q.Provider.Command)
-	if client.Settings, err = s.provider(q.Provider, w.Repo.Root); err != nil {
-		return nil, llm.Request{}, err
+	routine, brake, err := cost.EnclosingRoutine()
+	if err != nil {
+		return nil, r, err
 	}
-	client.Settings.Tools = q.Tools
+	if client, err = newClient(w, s, q); err != nil {
+		return nil, r, err
+	}
+	if routine != "" {
+		q.Source, q.Via, client.Ledger.Brake = routine, q.Source, brake
+	}
 	if q.Tier == "" && strings.TrimSpace(q.Model) == "" {
 		q.Tier = config.Medium
 	}
-	request := llm.Request{
-		Source: q.Source, Task: q.Task, Prompt: q.Prompt, Scope: cleanScopes(q.Scope), Attach: q.Attach,
-		Name: q.Name, MustSeeScope: q.MustSeeScope, Sources: q.Sources, Policy: s.policy(q.Task),
-		Ladder: []llm.Choice{s.tiers().Choose(q.Tier, q.Model)}, NoCache: q.NoCache, Refresh: q.Refresh,
-		Hint: q.Hint, Check: q.Check, KeepRejected: q.KeepRejected,
+	q.Scope, q.Policy, q.Ladder = cleanScopes(q.Scope), s.policy(q.Task), []llm.Choice{
+		s.tiers().Choose(q.Tier, q.Model),
 	}
 	if q.Cascade {
-		request.Ladder = s.tiers().Ladder(request.Ladder[0])
+		q.Ladder = s.tiers().Ladder(q.Ladder[0])
 	}
-	return client, request, nil
+	return client, q.Request, nil
 }
 
 // fromRoot respells a program's relative path for the root, where commands run

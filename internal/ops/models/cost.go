@@ -14,10 +14,8 @@ import (
 
 func (s *modelSettings) ledger(now func() time.Time) (*cost.Ledger, error) {
 	home, err := config.Home()
-	return &cost.Ledger{
-		Dir: filepath.Join(home, "ledger"), Models: s.registry(), Caps: cost.Caps(s.user.Budget,
-			s.repo.Budget), Now: now,
-	}, err
+	caps := cost.Caps(s.user.Budget, s.repo.Budget)
+	return &cost.Ledger{Dir: filepath.Join(home, "ledger"), Models: s.registry(), Caps: caps, Now: now}, err
 }
 
 // withLedger runs one query, with the prices and caps that apply here.
@@ -128,4 +126,17 @@ type CostPrune struct {
 func PruneCosts(e *workspace.Env, age time.Duration) (CostPrune, error) {
 	days, err := withLedger(e, func(l *cost.Ledger) ([]string, error) { return l.Prune(age, e.DryRun) })
 	return CostPrune{days, e.DryRun}, err
+}
+
+// SpendOf returns what one source's calls are known to have cost, and how many
+// more cost an unknown amount. It covers as many days as one run can span.
+func SpendOf(e *workspace.Env, source string) (usd float64, unknownCalls int, err error) {
+	const days = 32
+	report, err := Cost(e, CostOptions{Days: days, Source: source})
+	if err != nil {
+		return 0, 0, err
+	} else if report.Total.CostUSD != nil {
+		usd = *report.Total.CostUSD
+	}
+	return usd, report.Total.UnknownCalls, nil
 }

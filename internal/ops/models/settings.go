@@ -13,8 +13,9 @@ import (
 // modelSettings is what the repository, if there is one, and the user say about
 // models.
 type modelSettings struct {
-	repo config.Models
-	user config.UserModels
+	repo         config.Models
+	user         config.UserModels
+	detectorsOff []string
 }
 
 func loadModelSettings(repo *config.Repo) (*modelSettings, error) {
@@ -22,7 +23,7 @@ func loadModelSettings(repo *config.Repo) (*modelSettings, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &modelSettings{repo.Models, user.UserModels}, nil
+	return &modelSettings{repo.Models, user.UserModels, repo.Secrets.Detectors().Disable}, nil
 }
 
 func settingsOf(w *workspace.Workspace) (*modelSettings, error) {

@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"time"
 
+	"holdfast/internal/agent/cost"
 	"holdfast/internal/agent/llm"
 	"holdfast/internal/agent/routine"
+	"holdfast/internal/base/config"
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/fault"
 	"holdfast/internal/base/phrase"
@@ -20,13 +22,16 @@ import (
 // routineHost is the routine.Host of a workspace.
 type routineHost struct{ w *workspace.Workspace }
 
-func (h routineHost) Ask(ctx context.Context, r *routine.Routine, prompt string) (*llm.Answer, error) {
-	follows := r.Mode == routine.Judgment
+func (h routineHost) Ask(
+	ctx context.Context, r *routine.Routine, prompt string, within llm.Confinement,
+) (*llm.Answer, error) {
 	q := models.Question{
-		Source: models.RoutineSource + r.Name, Task: models.RoutineSource + r.Name, Prompt: prompt, Tier: r.Tier,
-		Timeout: r.Timeout,
-		NoCache: !r.Cache || r.Security, Tools: follows, Attach: follows && r.Attach,
-		MustSeeScope: follows && len(r.Scope) > 0,
+		Tier: r.Tier, Provider: config.Provider{Timeout: config.Duration(r.Timeout)}, Confinement: within,
+	}
+	q.Source, q.Task = cost.RoutineSource+r.Name, cost.RoutineSource+r.Name
+	q.Prompt, q.NoCache = prompt, !r.Cache || r.Security
+	if r.Mode == routine.Judgment {
+		q.Attach, q.MustSeeScope = r.Attach, len(r.Scope) > 0
 	}
 	if !q.NoCache || q.Attach {
 		if q.Scope = r.Scope; len(q.Scope) == 0 {
@@ -55,7 +60,7 @@ func (h routineHost) Waiting() (int, error) {
 }
 
 func (h routineHost) Spent() (float64, error) {
-	return models.SpendThisMonth(h.w.Env, models.RoutineSource)
+	return models.SpendThisMonth(h.w.Env, cost.RoutineSource)
 }
 
 func (h routineHost) Screen(name, text string) error {
@@ -63,7 +68,7 @@ func (h routineHost) Screen(name, text string) error {
 }
 
 func (h routineHost) Booked(r *routine.Routine) (float64, int, error) {
-	return models.SpendOf(h.w.Env, models.RoutineSource+r.Name)
+	return models.SpendOf(h.w.Env, cost.RoutineSource+r.Name)
 }
 
 // maxFiled is how many items one output may add to the queue.

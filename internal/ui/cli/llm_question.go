@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdfast/internal/agent/llm"
-	"holdfast/internal/base/config"
 	"holdfast/internal/base/fault"
 	"holdfast/internal/base/phrase"
 	"holdfast/internal/ops/models"
@@ -86,7 +85,7 @@ func newQuestionFlags(cmd *cobra.Command) *questionFlags {
 	f.IntVar(&q.Provider.MaxTokens, "max-tokens", 0,
 		"let an API's answer take `N` tokens (default 4096, or 16384 if it thinks)")
 	f.BoolVar(&q.Tools, "tools", false, "let claude or codex use its tools, and read the project's instructions")
-	f.Var((*config.Duration)(&q.Timeout), "timeout", "give up on a call after `DURATION` (default 10m)")
+	f.Var(&q.Provider.Timeout, "timeout", "give up on a call after `DURATION` (default 10m)")
 	f.BoolVar(&q.Cascade, "cascade", false,
 		"go up a tier, at most twice, when the answer fails --schema or ends in CONFIDENCE: low or ESCALATE: yes")
 	f.StringVar(&q.schema, "schema", "", "require JSON that fits the JSON Schema in `FILE`")
