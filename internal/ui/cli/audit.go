@@ -87,7 +87,11 @@ const worstDocuments = 10
 
 func printAudit(p *render.Printer, result *audit.Result, verbose bool) {
 	s := result.Summary
-	p.Linef("%s, and %d hold", render.Bold(countIs(s.Stale, "citation")+" stale"), s.Holding)
+	hold := "hold"
+	if s.Holding == 1 {
+		hold = "holds"
+	}
+	p.Linef("%s, and %d %s", render.Bold(countIs(s.Stale, "citation")+" stale"), s.Holding, hold)
 	if s.Mendable > 0 {
 		p.Linef(`"holdfast audit --fix" can mend %s`, phrase.Count(s.Mendable, "finding"))
 	}
