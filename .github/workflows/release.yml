@@ -24,6 +24,9 @@ jobs:
           go-version: "1.26"
       - uses: mlugg/setup-zig@v2
         if: runner.os == 'Linux'
+        with:
+          version: 0.15.2
+          use-cache: false
       - run: go test -timeout 30m ./...
         if: runner.os == 'Linux'
       - run: .ci/release "$GITHUB_REF_NAME" "$RUNNER_TEMP/dist" ${{ matrix.targets }}
@@ -31,6 +34,7 @@ jobs:
         with:
           name: ${{ matrix.runner }}
           path: ${{ runner.temp }}/dist/holdfast_*
+          if-no-files-found: error
 
   publish:
     needs: build
