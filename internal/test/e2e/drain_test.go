@@ -79,7 +79,7 @@ func newDrain(t *testing.T) (one, two *project) {
 	return one, two
 }
 
-// TestADrainFromStartToFinish is the loop of docs/drain.md.
+// TestADrainFromStartToFinish is the loop of docs/guides/queue.md, through the MCP server.
 func TestADrainFromStartToFinish(t *testing.T) {
 	t.Parallel()
 	one, two := newDrain(t)
