@@ -9,17 +9,18 @@ import (
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/fault"
+	"holdfast/internal/base/git"
 	"holdfast/internal/base/lazyre"
+	"holdfast/internal/base/pathset"
 )
 
 // Taken returns every name that a file in a folder, or in its archive, has ever had:
-// here, in history, on other branches and in other worktrees. All numbers come from it,
-// so that none is given twice.
+// here, in history, on other branches, in other worktrees and before the folder was moved.
+// All numbers come from it, so that none is given twice.
 func (t *Tree) Taken(dir string) ([]string, error) {
 	dir = path.Clean(dir)
-	traces, err := t.Snap.Repo.Traces(dir)
 	var names []string
-	add := func(file string) {
+	add := func(dir, file string) {
 		// A run that was killed leaves hidden files, and perhaps a folder for them.
 		if name := path.Base(file); name[0] != '.' {
 			below := path.Join(Unarchived(path.Dir(strings.TrimPrefix(file, dir+"/"))), name)
@@ -27,14 +28,36 @@ func (t *Tree) Taken(dir string) ([]string, error) {
 			names = append(names, name)
 		}
 	}
-	for _, trace := range traces {
-		add(trace.Path)
+	for _, place := range t.Places(dir) {
+		traces, err := t.Snap.Repo.Traces(place)
+		if err != nil {
+			return nil, err
+		}
+		for _, trace := range traces {
+			add(place, trace.Path)
+		}
 	}
 	for _, e := range t.Snap.Under(dir) {
-		add(e.Path)
+		add(dir, e.Path)
 	}
 	slices.Sort(names)
-	return slices.Compact(names), err
+	return slices.Compact(names), nil
+}
+
+// Places returns a folder's path, and then those that it has been moved from.
+func (t *Tree) Places(dir string) []string {
+	places := []string{dir}
+	for _, e := range t.Snap.Under(dir) {
+		for _, origin := range t.Origins(e.Path) {
+			old, whole := strings.CutSuffix(origin, "/"+pathset.Rel(dir, e.Path))
+			if whole && !slices.Contains(places, old) && t.Fate(old).MovedTo() == dir {
+				if _, presence := t.Resolve(old); presence == git.Missing {
+					places = append(places, old)
+				}
+			}
+		}
+	}
+	return places
 }
 
 // Unarchived returns a folder without the archive that it is, or lies in.
@@ -136,7 +159,7 @@ func Reheading(e *doc.Editor, old, id string) {
 	src := e.Source()
 	if headings := src.Body().Headings; len(headings) > 0 {
 		if before, _, found := strings.Cut(src.Line(headings[0].Line), old); found {
-			start := src.Offset(doc.Pos{Line: headings[0].Line, Col: 1}) + len(before)
+			start := src.LineStart(headings[0].Line) + len(before)
 			e.Replace(doc.Edit{Span: src.Span(start, start+len(old)), Text: id})
 		}
 	}

@@ -40,9 +40,7 @@ func (r *run) history() *ledger {
 		past: map[string][]git.Trace{}, pastBySlug: map[string][]git.Trace{}, ids: map[string]bool{},
 		keys: map[string]bool{},
 	}
-	traces, err := r.tree.Snap.Repo.Past(r.Dir)
-	r.tree.Fail(err)
-	for _, trace := range traces {
+	for _, trace := range r.traces(r.tree.Snap.Repo.Past) {
 		if n := ticket.Number(path.Base(trace.Path)); n > 0 && record.IsMarkdown(trace.Path) {
 			id, slug := ticket.ID(n), slugIn(trace.Path)
 			if !slices.ContainsFunc(l.past[id], func(newer git.Trace) bool { return newer.Path == trace.Path }) {
@@ -59,6 +57,17 @@ func (r *run) history() *ledger {
 	}
 	r.ledger = l
 	return l
+}
+
+// traces asks about the bundle's folder, wherever that has been.
+func (r *run) traces(of func(dir string) ([]git.Trace, error)) []git.Trace {
+	var all []git.Trace
+	for _, place := range r.tree.Places(r.Dir) {
+		traces, err := of(place)
+		r.tree.Fail(err)
+		all = append(all, traces...)
+	}
+	return all
 }
 
 func (r *run) frontOf(trace git.Trace) doc.Front {
@@ -113,8 +122,7 @@ func (r *run) number(key, slug string) string {
 		l.highest, l.elsewhere = max(l.highest, highest), map[string][]git.Trace{}
 		var traces []git.Trace
 		if highest > 0 {
-			traces, err = r.tree.Snap.Repo.Traces(r.Dir)
-			r.tree.Fail(err)
+			traces = r.traces(r.tree.Snap.Repo.Traces)
 		}
 		for _, trace := range traces {
 			if n := ticket.Number(path.Base(trace.Path)); n > 0 && !l.ids[ticket.ID(n)] &&
