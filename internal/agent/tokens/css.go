@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"holdfast/internal/base/bracket"
 	"holdfast/internal/base/digraph"
 	"holdfast/internal/base/lazyre"
 )
@@ -210,15 +211,8 @@ func (sh *sheet) formatColor(p *property, v *node) string {
 
 // formatText makes a string of whatever could end the declaration.
 func (sh *sheet) formatText(p *property, text string) string {
-	bare, depth := enclosed().ReplaceAllString(alias().ReplaceAllString(text, "a"), "a"), 0
-	for _, r := range bare {
-		if r == '(' && depth >= 0 {
-			depth++
-		} else if r == ')' {
-			depth--
-		}
-	}
-	if depth != 0 || strings.TrimSpace(text) == "" || strings.ContainsAny(bare, `;{}[]!"'\`) ||
+	bare := enclosed().ReplaceAllString(alias().ReplaceAllString(text, "a"), "a")
+	if !bracket.Balanced(bare, "()") || strings.TrimSpace(text) == "" || strings.ContainsAny(bare, `;{}[]!"'\`) ||
 		strings.Contains(bare, "/*") || strings.Contains(text, "</") || strings.ContainsAny(text, "\n\r\f") {
 		return quote(text)
 	}

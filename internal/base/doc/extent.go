@@ -6,6 +6,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"holdfast/internal/base/bracket"
 	"holdfast/internal/base/lazyre"
 )
 
@@ -35,7 +36,7 @@ func (s *Source) EndOfValue(at Pos) Pos {
 		return past(at, quoted[1])
 	}
 	rest, _, _ = strings.Cut(rest, " #")
-	if strings.Count(before, "[")+strings.Count(before, "{") > strings.Count(before, "]")+strings.Count(before, "}") {
+	if bracket.Unclosed(before, "[]") >= 0 || bracket.Unclosed(before, "{}") >= 0 {
 		if end := strings.IndexAny(rest, ",]}"); end >= 0 {
 			rest = rest[:end]
 		}

@@ -107,9 +107,16 @@ func (s *Source) LineCount() int {
 func (s *Source) Line(n int) string { return strings.TrimSuffix(s.Lines(n, n), "\n") }
 
 // Lines returns lines first to last inclusive, with their line ends.
-func (s *Source) Lines(first, last int) string {
-	return s.Slice(Span{Pos{first, 1}, Pos{max(first, last+1), 1}})
-}
+func (s *Source) Lines(first, last int) string { return s.Slice(LineSpan(first, last)) }
+
+// LineSpan returns the span of lines first to last inclusive, with their line ends.
+func LineSpan(first, last int) Span { return Span{Pos{first, 1}, Pos{max(first, last+1), 1}} }
+
+// LineStart returns the byte offset of line n, kept within the text.
+func (s *Source) LineStart(n int) int { return s.Offset(Pos{n, 1}) }
+
+// BodyText returns all that follows the frontmatter.
+func (s *Source) BodyText() string { return string(s.Text[s.BodyStart():]) }
 
 // Slice returns the text of a span.
 func (s *Source) Slice(span Span) string {

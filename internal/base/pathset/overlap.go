@@ -6,6 +6,8 @@ import (
 	"strings"
 	"unicode"
 
+	"holdfast/internal/base/bracket"
+
 	"github.com/bmatcuk/doublestar/v4"
 )
 
@@ -49,8 +51,7 @@ func newShape(pattern string) shape {
 	if s.clean != "." {
 		parts = strings.Split(s.clean, "/")
 	}
-	if i := slices.IndexFunc(parts,
-		func(part string) bool { return strings.Count(part, "{") > strings.Count(part, "}") }); i >= 0 {
+	if i := slices.IndexFunc(parts, func(part string) bool { return bracket.Unclosed(part, "{}") >= 0 }); i >= 0 {
 		parts = append(parts[:i], "**") // a choice that spans folders
 	} else if !NamesFile(pattern) {
 		parts = append(parts, "**")

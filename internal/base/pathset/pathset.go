@@ -15,6 +15,28 @@ import (
 // "src/**" mean the same.
 type Set []string
 
+// Split reads patterns that are typed as one text. It cuts at line ends, and at the commas
+// outside a glob's braces.
+func Split(text string) Set {
+	var patterns Set
+	for line := range strings.Lines(text) {
+		braces := 0
+		for pattern := range strings.FieldsFuncSeq(line, func(r rune) bool {
+			if r == '{' {
+				braces++
+			} else if r == '}' {
+				braces--
+			}
+			return r == ',' && braces <= 0
+		}) {
+			if pattern = strings.TrimSpace(pattern); pattern != "" {
+				patterns = append(patterns, pattern)
+			}
+		}
+	}
+	return patterns
+}
+
 // Match reports whether any pattern covers p.
 func (s Set) Match(p string) bool {
 	for _, pattern := range s {

@@ -17,17 +17,25 @@ func Count(n int, noun string) string {
 }
 
 // Or returns "a, b or c".
-func Or(items []string) string { return join(items, "or") }
+func Or(items []string) string { return join(items, "or", maxListed) }
 
 // And returns "a, b and c".
-func And(items []string) string { return join(items, "and") }
+func And(items []string) string { return join(items, "and", maxListed) }
+
+// Few is And for a list that is cut to "a, b and 7 more" sooner. It never leaves out only one.
+func Few(items []string, shown int) string {
+	if len(items) == shown+1 {
+		shown++
+	}
+	return join(items, "and", shown)
+}
 
 // maxListed keeps a message on one readable line.
 const maxListed = 12
 
-func join(items []string, last string) string {
-	if len(items) > maxListed {
-		return fmt.Sprintf("%s %s %d more", strings.Join(items[:maxListed], ", "), last, len(items)-maxListed)
+func join(items []string, last string, shown int) string {
+	if len(items) > shown {
+		return fmt.Sprintf("%s %s %d more", strings.Join(items[:shown], ", "), last, len(items)-shown)
 	}
 	if len(items) < 2 {
 		return strings.Join(items, "")

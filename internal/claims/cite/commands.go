@@ -4,7 +4,6 @@ import (
 	"path"
 	"strings"
 
-	"holdfast/internal/base/doc"
 	"holdfast/internal/base/git"
 	"holdfast/internal/base/pathset"
 	"holdfast/internal/claims/cite/runner"
@@ -143,7 +142,7 @@ func renamedCommand(name string, before, after *runner.Commands) string {
 // cited one's place. "npm test" is short for "npm run test", but "npm check" is nothing.
 func runsAsScript(c *claim, name string) bool {
 	before := strings.Fields(c.file.Source().Line(c.At.Line)[:c.file.Source().Offset(c.At)-
-		c.file.Source().Offset(doc.Pos{Line: c.At.Line, Col: 1})])
+		c.file.Source().LineStart(c.At.Line)])
 	words := []string{c.Program, name}
 	if len(before) > 0 && strings.HasPrefix(before[len(before)-1], "run") {
 		words = []string{c.Program, "run", name}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"holdfast/internal/base/bracket"
 	"holdfast/internal/base/git"
 	"holdfast/internal/base/pathset"
 	"holdfast/internal/core/record"
@@ -27,7 +28,7 @@ func (r *reader) globs() {
 			continue
 		}
 		offset := r.src.Offset(field.KeyPos) + len(key)
-		for _, pattern := range splitPatterns(strings.Join(field.Strings(), "\n")) {
+		for _, pattern := range pathset.Split(strings.Join(field.Strings(), "\n")) {
 			pattern = trimListItem(pattern)
 			if i := strings.Index(string(head[min(offset, len(head)):]), pattern); i >= 0 && pattern != "" {
 				r.add(Mention{Sort: Glob, Form: inFront, Text: pattern}, offset+i)
@@ -37,25 +38,10 @@ func (r *reader) globs() {
 	}
 }
 
-// splitPatterns cuts at line ends, and at the commas outside braces.
-func splitPatterns(text string) []string {
-	depth := 0
-	return strings.FieldsFunc(text, func(r rune) bool {
-		switch r {
-		case '{':
-			depth++
-		case '}':
-			depth--
-		}
-		return r == '\n' || (r == ',' && depth <= 0)
-	})
-}
-
 // trimListItem takes a pattern out of the marks of a list that is not well-formed YAML.
 func trimListItem(text string) string {
-	text = strings.TrimPrefix(strings.TrimSpace(text), "- ")
-	if strings.Count(text, "[") != strings.Count(text, "]") ||
-		(strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")) {
+	text = strings.TrimPrefix(text, "- ")
+	if !bracket.Balanced(text, "[]") || (strings.HasPrefix(text, "[") && strings.HasSuffix(text, "]")) {
 		text = strings.Trim(text, "[]")
 	}
 	return strings.Trim(text, ` "'`)

@@ -178,7 +178,7 @@ func (c *claim) renumber(shift int, then, now [][]byte) []doc.Edit {
 		return edits
 	}
 	src := c.file.Source()
-	start := src.Offset(doc.Pos{Line: c.At.Line, Col: 1})
+	start := src.LineStart(c.At.Line)
 	if m := numberedLabel().FindSubmatchIndex(src.Text[start:src.Offset(c.At)]); m != nil {
 		label := string(src.Text[start+m[2] : start+m[3]])
 		shown, moved := claim{Mention: Mention{Lines: label}}, claim{Mention: Mention{Lines: add(label)}}

@@ -44,8 +44,8 @@ func wordingOf(f *record.File, m Mention) wording {
 	}
 	start, end := src.Offset(span.Start), src.Offset(span.End)
 	before := sentenceEnd().Split(plain(string(
-		src.Text[max(src.Offset(doc.Pos{Line: first, Col: 1}), start-reachBytes):start])), -1)
-	after := plain(string(src.Text[end:max(end, min(src.Offset(doc.Pos{Line: last + 1, Col: 1}), end+reachBytes))]))
+		src.Text[max(src.LineStart(first), start-reachBytes):start])), -1)
+	after := plain(string(src.Text[end:max(end, min(src.LineStart(last+1), end+reachBytes))]))
 	if at := sentenceEnd().FindStringIndex(after); at != nil {
 		after = after[:at[0]+1]
 	}

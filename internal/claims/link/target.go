@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"holdfast/internal/base/bracket"
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/pathset"
 	"holdfast/internal/claims/site"
@@ -52,7 +53,7 @@ func Retarget(l doc.Link, from, to string) (doc.Edit, bool) {
 	}
 	if verbatim(l) {
 		edit.Span.End.Col = l.Span.Start.Col + utf8.RuneCountInString(written)
-		return edit, l.Span.Start != l.Span.End && strings.Count(rest, "(") == strings.Count(rest, ")")
+		return edit, l.Span.Start != l.Span.End && bracket.Balanced(rest, "()")
 	}
 	edit.Text += rest
 	return edit, l.Span.Start != l.Span.End && !strings.ContainsFunc(rest, func(r rune) bool {

@@ -30,10 +30,7 @@ func digest(text []byte) doc.Quoted {
 }
 
 func linesPart(src *doc.Source, first, last int) Part {
-	return Part{
-		first, last,
-		digest(src.Text[src.Offset(doc.Pos{Line: first, Col: 1}):src.Offset(doc.Pos{Line: last + 1, Col: 1})]),
-	}
+	return Part{first, last, digest(src.Text[src.LineStart(first):src.LineStart(last+1)])}
 }
 
 // Range returns the part's lines as a pin writes them.

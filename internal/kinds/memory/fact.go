@@ -44,7 +44,7 @@ func (f fact) stem() string { return strings.TrimSuffix(path.Base(f.path), path.
 
 func (f fact) name() string { return cmp.Or(f.front.Get("name").String(), f.stem()) }
 
-func (f fact) body() string { return strings.TrimSpace(string(f.src.Text[f.src.BodyStart():])) }
+func (f fact) body() string { return strings.TrimSpace(f.src.BodyText()) }
 
 func (f fact) origin() git.Origin {
 	return originOf(f.front.Get("source_repo").String(), f.front.Get("source_workdir").String())
@@ -53,7 +53,7 @@ func (f fact) origin() git.Origin {
 func (f fact) description() string { return f.front.Get("description").String() }
 
 // textSHA names a text, however it is spaced.
-func textSHA(body string) string { return "sha256:" + digest([]byte(phrase.OneLine(body)))[:16] }
+func textSHA(body string) string { return "sha256:" + store.Digest([]byte(phrase.OneLine(body)))[:16] }
 
 // outdates reports whether an entry of applied_in_repos was about another text.
 func (f fact) outdates(entry *doc.Value) bool {

@@ -70,7 +70,7 @@ func (s *Store) event(action, slug string, change store.Change, name, summary st
 		Time: s.Now().UTC().Truncate(time.Microsecond).Format(time.RFC3339Nano), Version: formatVersion,
 		Project: sharedProject, Action: action, Path: change.Path, Writer: "holdfast", RunID: s.RunID,
 		SourceRepo: s.Origin.Remote, SourceWorkdir: s.Origin.Workdir, SourceCommit: s.Commit, SourceHost: s.Host,
-		MemoryID: name, Summary: summary, SHA256: digest(change.New),
+		MemoryID: name, Summary: summary, SHA256: store.Digest(change.New),
 	}
 	inside, own := strings.CutPrefix(change.Path, projectDir(slug)+"/")
 	if own {
@@ -79,8 +79,8 @@ func (s *Store) event(action, slug string, change store.Change, name, summary st
 	if lane, _, nested := strings.Cut(inside, "/"); nested {
 		e.Lane = lane
 	}
-	e.ID = digest([]byte(strings.Join([]string{
-		e.Time, e.Path, e.Action, e.SHA256, e.SourceCommit, e.Summary, digest(change.Old),
+	e.ID = store.Digest([]byte(strings.Join([]string{
+		e.Time, e.Path, e.Action, e.SHA256, e.SourceCommit, e.Summary, store.Digest(change.Old),
 	}, "\x00")))[:24]
 	return e
 }
@@ -148,7 +148,7 @@ func (s *Store) owed() (batch, []byte, error) {
 	b.Events = slices.DeleteFunc(b.Events, func(e Event) bool {
 		content, readErr := s.files().Read(e.Path)
 		err = cmp.Or(err, readErr)
-		return e.Action != actionAppend && digest(content) != e.SHA256
+		return e.Action != actionAppend && store.Digest(content) != e.SHA256
 	})
 	return b, journal, err
 }

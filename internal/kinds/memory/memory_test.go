@@ -30,14 +30,14 @@ func put(t *testing.T, dir, name, content string) {
 func TestTheNextWriterAddsTheRowsThatAKilledOneOwed(t *testing.T) {
 	const content = "A fact.\n"
 	event := fmt.Sprintf(
-		`{"ts":"2026-03-02T09:00:00Z","schema_version":1,"event_id":"e1","project":"_global","action":"write","path":"lessons/a.md","sha256":%q}`, digest([]byte(content)))
+		`{"ts":"2026-03-02T09:00:00Z","schema_version":1,"event_id":"e1","project":"_global","action":"write","path":"lessons/a.md","sha256":%q}`, store.Digest([]byte(content)))
 	steps := [][2]string{
 		{journalFile, `{"version":1,"events":[` + event + `]}`},
 		{"lessons/a.md", content},
 		{
 			"lessons/INDEX.jsonl",
 			fmt.Sprintf(`{"ts":"2026-03-02T09:00:00Z","action":"write","file":"a.md","sha256":%q}`+"\n",
-				digest([]byte(content))),
+				store.Digest([]byte(content))),
 		},
 		{ledgerFile, event[:40]},
 		{ledgerFile, event + "\n"},

@@ -3,8 +3,6 @@
 package memory
 
 import (
-	"crypto/sha256"
-	"encoding/hex"
 	"errors"
 	"io/fs"
 	"os"
@@ -98,7 +96,7 @@ func (s *Store) project() (string, store.Change, error) {
 		return dir.Name(), store.Change{}, nil
 	}
 	if taken {
-		slug += "-" + digest([]byte(s.Origin.Key()))[:8]
+		slug += "-" + store.Digest([]byte(s.Origin.Key()))[:8]
 	}
 	return s.claim(slug, nil)
 }
@@ -134,9 +132,4 @@ func slugOf(name string) string {
 		return "project"
 	}
 	return slug[:min(len(slug), 64)]
-}
-
-func digest(content []byte) string {
-	sum := sha256.Sum256(content)
-	return hex.EncodeToString(sum[:])
 }

@@ -58,8 +58,7 @@ func Tidy(files store.Root, name string) (Tidied, store.Change, error) {
 			text := src.Lines(e.first, e.last)
 			size.Lines, size.Bytes = size.Lines-(e.last-e.first+1), size.Bytes-len(text)
 			t.Removed = append(t.Removed, strings.TrimSpace(text))
-			edits = append(edits,
-				doc.Edit{Span: doc.Span{Start: doc.Pos{Line: e.first, Col: 1}, End: doc.Pos{Line: e.last + 1, Col: 1}}})
+			edits = append(edits, doc.Edit{Span: doc.LineSpan(e.first, e.last)})
 		}
 	}
 	editor.Replace(edits...)

@@ -156,7 +156,7 @@ func (it Item) listedPaths(v *doc.Value) []string {
 func splitPaths(text string) []string {
 	var paths []string
 	for line := range strings.Lines(text) {
-		for _, p := range SplitList(remark().ReplaceAllString(strings.TrimSpace(line), "$1$2")) {
+		for _, p := range pathset.Split(remark().ReplaceAllString(strings.TrimSpace(line), "$1$2")) {
 			p = strings.ReplaceAll(strings.Trim(p, " \t`"), `\`, "/")
 			if c, ok := cite.Parse(p, doc.Pos{}); ok {
 				paths = append(paths, c.Path)
@@ -166,20 +166,4 @@ func splitPaths(text string) []string {
 		}
 	}
 	return paths
-}
-
-// SplitList cuts at the commas outside a glob's braces.
-func SplitList(text string) []string {
-	depth := 0
-	return strings.Split(strings.Map(func(r rune) rune {
-		switch {
-		case r == '{':
-			depth++
-		case r == '}':
-			depth--
-		case r == ',' && depth <= 0:
-			return '\n'
-		}
-		return r
-	}, text), "\n")
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/yuin/goldmark/ast"
 
+	"holdfast/internal/base/bracket"
 	"holdfast/internal/base/lazyre"
 )
 
@@ -82,7 +83,7 @@ func checksIn(masked, text string) []string {
 			to = at[i+1]
 		}
 		check := text[from:to]
-		if end := unopened(masked[from:to]); end >= 0 {
+		if end := bracket.Unopened(masked[from:to], "()"); end >= 0 {
 			check = check[:end]
 		}
 		checks = append(checks, strings.TrimSuffix(strings.TrimSpace(check), " and"))
@@ -94,22 +95,6 @@ func checksIn(masked, text string) []string {
 		}
 	}
 	return checks
-}
-
-// unopened returns where a bracket closes that was opened before the text, or -1.
-func unopened(text string) int {
-	depth := 0
-	for i, c := range text {
-		switch c {
-		case '(':
-			depth++
-		case ')':
-			if depth--; depth < 0 {
-				return i
-			}
-		}
-	}
-	return -1
 }
 
 // unemphasized drops the marks of bold text, one of which may have been cut off.

@@ -28,9 +28,7 @@ func (p *Plan) slice(start, end int) string {
 // markdown returns a block as it is written, moved to the left margin.
 func (p *Plan) markdown(block ast.Node) string {
 	first := p.src.LineOf(max(block.Pos(), 0))
-	start, end := p.src.Offset(doc.Pos{Line: first, Col: 1}), p.src.Offset(doc.Pos{
-		Line: max(first, p.src.LastLine(block)) + 1, Col: 1,
-	})
+	start, end := p.src.LineStart(first), p.src.LineStart(max(first, p.src.LastLine(block))+1)
 	text := p.slice(start, end)
 	indent := text[:len(text)-len(strings.TrimLeft(text, " \t"))]
 	if indent != "" && block.Kind() != ast.KindCodeBlock {
@@ -297,5 +295,5 @@ func (p *Plan) Mark(step *Step, id string) doc.Edit {
 		return ast.WalkContinue, nil
 	})
 	text := strings.TrimRight(strings.TrimSuffix(p.src.Line(line), hardBreak), " \t")
-	return doc.Insert(p.src.Pos(p.src.Offset(doc.Pos{Line: line, Col: 1})+len(text)), " <!-- ticket: "+id+" -->")
+	return doc.Insert(p.src.Pos(p.src.LineStart(line)+len(text)), " <!-- ticket: "+id+" -->")
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"holdfast/internal/base/bracket"
 	"holdfast/internal/base/lazyre"
 	"holdfast/internal/base/phrase"
 
@@ -104,12 +105,10 @@ func shorten(text string) string {
 
 // isClosed reports whether text leaves no bracket or quotation open.
 func isClosed(text string) bool {
-	for _, pair := range [][2]string{{"(", ")"}, {"[", "]"}, {"{", "}"}, {"“", "”"}, {"（", "）"}} {
-		if strings.Count(text, pair[0]) > strings.Count(text, pair[1]) {
-			return false
-		}
-	}
-	return strings.Count(text, `"`)%2 == 0
+	return strings.Count(text, `"`)%2 == 0 &&
+		!slices.ContainsFunc([]string{"()", "[]", "{}", "“”", "（）"}, func(pair string) bool {
+			return bracket.Unclosed(text, pair) >= 0
+		})
 }
 
 var asidesPattern = lazyre.New(` \([^()]*\)`)

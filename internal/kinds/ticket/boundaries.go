@@ -16,20 +16,14 @@ type Boundaries struct {
 	MustNot pathset.Set `yaml:"must_not_touch" json:"must_not_touch"`
 }
 
-// patternsIn reads one list of boundaries. "a.go, b.go" is two, unless it is a glob
-// with braces or a file has that name.
+// patternsIn reads one list of boundaries. "a.go, b.go" is two, unless a file has that name.
 func patternsIn(r *record.Record, key string) pathset.Set {
 	var patterns pathset.Set
 	for _, item := range r.Front().Get("boundaries", key).Strings() {
-		_, exists := r.Tree().Snap.Entry(item)
-		if exists || strings.Contains(item, "{") {
+		if _, exists := r.Tree().Snap.Entry(item); exists {
 			patterns = append(patterns, item)
-			continue
-		}
-		for pattern := range strings.FieldsFuncSeq(item, func(c rune) bool { return c == ',' || c == '\n' }) {
-			if pattern = strings.TrimSpace(pattern); pattern != "" {
-				patterns = append(patterns, pattern)
-			}
+		} else {
+			patterns = append(patterns, pathset.Split(item)...)
 		}
 	}
 	return patterns

@@ -16,7 +16,6 @@ func DropPointer(text, section string) string {
 	if !found || h.LastLine == h.Line {
 		return text
 	}
-	start, end := source.Offset(doc.Pos{Line: h.Line + 1, Col: 1})-1, source.Offset(doc.Pos{
-		Line: h.LastLine + 1, Col: 1})-1
+	start, end := source.LineStart(h.Line+1)-1, source.LineStart(h.LastLine+1)-1
 	return text[:start] + pointer().ReplaceAllString(text[start:end], "$1") + text[end:]
 }

@@ -229,7 +229,7 @@ func writeCriteria(e *doc.Editor, criteria []string) {
 		}
 		return "- [" + mark + "] " + text + "\n"
 	}
-	start := func(n int) doc.Pos { return src.Pos(src.Offset(doc.Pos{Line: n, Col: 1})) }
+	start := func(n int) doc.Pos { return src.Pos(src.LineStart(n)) }
 	var edits []doc.Edit
 	after, added := first, ""
 	for i, n := range items {
@@ -263,7 +263,7 @@ func unquote(e *doc.Editor, original, quoted *doc.Source) {
 	for _, made := range original.QuotePeople() {
 		n := made.Span.Start.Line
 		for line := 1; line < src.LineOf(src.BodyStart()); line++ {
-			if start := src.Offset(doc.Pos{Line: line, Col: 1}); src.Line(line) == quoted.Line(n) {
+			if start := src.LineStart(line); src.Line(line) == quoted.Line(n) {
 				edits = append(edits,
 					doc.Edit{Span: src.Span(start, start+len(src.Line(line))), Text: original.Line(n)})
 			}

@@ -120,7 +120,7 @@ func (p *packer) add(s surface.Surface) error {
 		Summary: record.Summarize(s.Record), TokenSources: s.Paths(surface.Tokens),
 		CodeFolders: s.Paths(surface.Code), AssetFolders: s.Paths(surface.Assets),
 	}
-	listed.Description = strings.TrimSpace(string(s.Source().Text[s.Source().BodyStart():]))
+	listed.Description = strings.TrimSpace(s.Source().BodyText())
 	if err := p.addTokens(s, &listed); err != nil {
 		return err
 	}
@@ -261,7 +261,8 @@ func (p *packer) write(out store.Root, force bool) error {
 	}
 	if len(edited) > 0 && !force {
 		return fault.Refuse(fault.Conflict, `the bundle in %s has edits that would be lost, to %s; `+
-			`run "holdfast design land" first, give another --out, or pass --force`, p.result.Path, some(edited))
+			`run "holdfast design land" first, give another --out, or pass --force`, p.result.Path,
+			phrase.Few(edited, 5))
 	}
 	p.result.Files = slices.Sorted(maps.Keys(p.files))
 	p.result.Written, err = p.w.WriteTo(out, changes...)
@@ -287,12 +288,4 @@ func earlierBundle(out store.Root) (map[string]string, error) {
 			"%s has files, and is no bundle; give --out a new or empty folder", out.Dir)
 	}
 	return m.Digests, nil
-}
-
-func some(names []string) string {
-	const shown = 5
-	if len(names) > shown+1 {
-		names = append(names[:shown:shown], phrase.Count(len(names)-shown, "other"))
-	}
-	return phrase.And(names)
 }

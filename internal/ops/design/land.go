@@ -129,7 +129,7 @@ func plan(
 	if len(outside) > 0 {
 		return nil, fault.Refuse(OutOfBounds,
 			"nothing was landed, since %s would lie outside %s; take out what does not "+
-				"belong, or if all paths are from one of those folders, name it with --into", some(outside),
+				"belong, or if all paths are from one of those folders, name it with --into", phrase.Few(outside, 5),
 			phrase.And(s.Folders()))
 	}
 	return changes, nil
@@ -185,7 +185,7 @@ func refuseToLose(snap *git.Snapshot, h *handoff, changes []store.Change) error 
 		return nil
 	}
 	return fault.Refuse(fault.Conflict, "nothing was landed, since %s changed here after %s; commit that work, "+
-		"see the difference with --force --dry-run, and pass --force to replace it", some(changed), since)
+		"see the difference with --force --dry-run, and pass --force to replace it", phrase.Few(changed, 5), since)
 }
 
 // repin moves the surface's pins that held, and adds those that it lacks. A pin

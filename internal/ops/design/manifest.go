@@ -3,9 +3,6 @@
 package design
 
 import (
-	"crypto/sha256"
-	"fmt"
-
 	"github.com/go-json-experiment/json"
 
 	"holdfast/internal/base/doc"
@@ -81,7 +78,7 @@ func digest(content []byte) string {
 	if content == nil {
 		return ""
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(content))
+	return store.Digest(content)
 }
 
 // tally refuses too much before any of it is read.

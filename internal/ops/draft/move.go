@@ -107,7 +107,7 @@ func renumbered(f *record.File, r *record.Record, plan record.Draft) []doc.Edit 
 // [7. Title](…), keeping its padding.
 func relabel(src *doc.Source, l doc.Link, oldID, newID string) []doc.Edit {
 	number := func(id string) string { return strings.TrimLeft(id[strings.LastIndexByte(id, '-')+1:], "0") }
-	start, end := src.Offset(doc.Pos{Line: l.Span.Start.Line, Col: 1}), src.Offset(l.Span.Start)
+	start, end := src.LineStart(l.Span.Start.Line), src.Offset(l.Span.Start)
 	label := regexp.MustCompile(
 		`\[[*` + "`" + `]*(?:[A-Za-z]+[- ]?)?(0*` + regexp.QuoteMeta(number(oldID)) + `)\b[^\[\]]*\]\(<?$`)
 	m := label.FindSubmatchIndex(src.Text[start:end])

@@ -4,7 +4,9 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"holdfast/internal/base/bracket"
 	"holdfast/internal/base/doc"
 	"holdfast/internal/claims/cite"
 	"holdfast/internal/claims/pin"
@@ -81,20 +83,10 @@ func (v *View) pinAt(f *record.File, at doc.Pos) (ref reference, found bool) {
 // wholeLink adds its text to a link's destination, if they share a line.
 func wholeLink(src *doc.Source, l doc.Link) doc.Span {
 	span := l.Span
-	before := []rune(src.Slice(doc.Span{Start: doc.Pos{Line: span.Start.Line, Col: 1}, End: span.Start}))
-	before = []rune(strings.TrimRight(string(before), "<(: "))
-	for i, depth := len(before)-1, 0; i >= 0; i-- {
-		switch before[i] {
-		case ']':
-			depth++
-		case '[':
-			depth--
-		}
-		if depth <= 0 {
-			if before[i] == '[' {
-				span.Start.Col = i + 1
-			}
-			break
+	before := src.Slice(doc.Span{Start: doc.Pos{Line: span.Start.Line, Col: 1}, End: span.Start})
+	if text, closed := strings.CutSuffix(strings.TrimRight(before, "<(: "), "]"); closed {
+		if at := bracket.Unclosed(text, "[]"); at >= 0 {
+			span.Start.Col = utf8.RuneCountInString(text[:at]) + 1
 		}
 	}
 	return span

@@ -115,8 +115,6 @@ func Surfaced(w *workspace.Workspace, notes []Note) {
 
 const patternNote = "Pattern"
 
-func bodyOf(r *record.Record) string { return string(r.Source().Text[r.Source().BodyStart():]) }
-
 func (f fitter) patterns(w *workspace.Workspace, t *record.Tree) (notes []Note, _ error) {
 	all, err := allPatterns(w)
 	if err != nil || len(all) == 0 {
@@ -135,7 +133,10 @@ func (f fitter) patterns(w *workspace.Workspace, t *record.Tree) (notes []Note, 
 	stack, err := pattern.DetectStack(t.Snap, paths)
 	for _, s := range pattern.Rank(all, stack) {
 		r := t.Record(s.Path)
-		n := Note{patternNote, s.Path, "Its reliability is " + cmp.Or(s.Reliability, "not stated") + ".", bodyOf(r), 0}
+		n := Note{
+			patternNote, s.Path, "Its reliability is " + cmp.Or(s.Reliability, "not stated") + ".",
+			r.Source().BodyText(), 0,
+		}
 		if s.Promoted {
 			n.Caution = "It has been promoted: the problem that it answers has stayed away."
 		}
@@ -159,7 +160,7 @@ func (f fitter) cards(w *workspace.Workspace, t *record.Tree) (notes []Note, _ e
 		if c.Aged(w.Now()) {
 			n.Caution = "It is stale. " + assumed
 		}
-		n.score = f.score(r.ID+" "+r.Title, said(c, bodyOf(r)))
+		n.score = f.score(r.ID+" "+r.Title, said(c, r.Source().BodyText()))
 		notes = append(notes, n)
 	}
 	store, err := globalCards(w.Env)
@@ -198,7 +199,7 @@ func (f fitter) memories(w *workspace.Workspace, t *record.Tree) (notes []Note, 
 	}
 	for _, r := range t.Records(memory.Kind.Name) {
 		if !r.Closed && !r.Unreadable() && !memory.IsMap(r.Path) {
-			add(r.Path, r.ID, "It is this repository's.", r.Field("description").String(), bodyOf(r))
+			add(r.Path, r.ID, "It is this repository's.", r.Field("description").String(), r.Source().BodyText())
 		}
 	}
 	s, err := memoryStore(w, MemoryOptions{})

@@ -123,10 +123,7 @@ func ground(code, format string, args ...any) triage.Ground {
 
 // place divides paths into those of this repository, as it spells them, and grounds for the rest.
 func place(w *workspace.Workspace, t *record.Tree, args []string) (files []string, outside []triage.Ground) {
-	for _, arg := range queue.SplitList(strings.Join(args, ",")) {
-		if arg = strings.TrimSpace(arg); arg == "" {
-			continue
-		}
+	for _, arg := range pathset.Split(strings.Join(args, ",")) {
 		p, err := w.RepoPath(store.RealPath(w.Abs(strings.ReplaceAll(arg, `\`, "/"))))
 		if err != nil || strings.HasPrefix(arg, "~") || strings.Contains(arg, "://") || inSubmodule(t, p) ||
 			pathset.Under(p, ".git") {

@@ -75,7 +75,7 @@ func Search(w *workspace.Workspace, text string, filter Filter, limit int) (*Sea
 				naming = 1
 			}
 		}
-		m := query.Match(search.Document{Title: title, Fields: valuesOf(f.Front().Root), Body: bodyOf(f)})
+		m := query.Match(search.Document{Title: title, Fields: valuesOf(f.Front().Root), Body: f.Source().BodyText()})
 		if r.Closed {
 			m.Score *= 0.75 // of two equal matches, the one in force comes first
 		}
@@ -96,7 +96,7 @@ func Search(w *workspace.Workspace, text string, filter Filter, limit int) (*Sea
 		if result.Total++; limit == 0 || result.Total <= limit {
 			result.Records = append(result.Records, Hit{
 				record.Summarize(m.Record), pin.HasDrifted(m.File), m.Score,
-				query.Snippet(secret.Redact(bodyOf(m.File))),
+				query.Snippet(secret.Redact(m.Source().BodyText())),
 			})
 		}
 	}
@@ -112,11 +112,6 @@ func NamesOf(r *record.Record) []string {
 		}
 	}
 	return names
-}
-
-func bodyOf(f *record.File) string {
-	src := f.Source()
-	return string(src.Text[src.BodyStart():])
 }
 
 // valuesOf joins the text of every field, without the keys.

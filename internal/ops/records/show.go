@@ -39,7 +39,8 @@ func Show(w *workspace.Workspace, name string) (*ShowResult, error) {
 	}
 	t, hide := f.Tree(), mask.Of(f)
 	detail := Detail{
-		Summary: record.SummarizeFile(t, f), Fields: struct{}{}, Body: hide.Text(bodyOf(f)), Pins: PinStates(f),
+		Summary: record.SummarizeFile(t, f), Fields: struct{}{}, Body: hide.Text(f.Source().BodyText()),
+		Pins:       PinStates(f),
 		ReferredBy: referring(t, true, func(target string) bool { return target == f.Path }),
 	}
 	detail.Title, detail.Status = hide.Text(detail.Title), hide.Text(detail.Status)

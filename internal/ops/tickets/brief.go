@@ -53,7 +53,7 @@ func Brief(w *workspace.Workspace, name string, maxTokens int) (*BriefResult, er
 // taskOf leaves out the context and the boilerplate that a ticket shares with its neighbours.
 func taskOf(t *ticket.Ticket) knowledge.Task {
 	src := t.Source()
-	text := string(src.Text[src.BodyStart():])
+	text := src.BodyText()
 	if do, ok := src.Body().Section("Do"); ok {
 		text = src.Lines(do.Line, do.LastLine)
 	}

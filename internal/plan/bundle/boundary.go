@@ -129,9 +129,9 @@ func onlyStatus(t *ticket.Ticket, before, after *record.File) bool {
 	b := Of(t)
 	switch before.Path {
 	case t.Path:
-		body := func(f *record.File) []byte { return f.Source().Text[f.Source().BodyStart():] }
-		return bytes.Equal(body(before), body(after)) && sameBut(before.Front(), after.Front(), []string{"status"},
-			[]string{ticket.VerifiedField}, []string{"updated_date"})
+		return before.Source().BodyText() == after.Source().BodyText() &&
+			sameBut(before.Front(), after.Front(), []string{"status"}, []string{ticket.VerifiedField},
+				[]string{"updated_date"})
 	case b.ManifestPath():
 		return sameBut(before.YAML(), after.YAML(), []string{"status"}, []string{"dependency_graph", t.ID})
 	case b.RegistryPath():

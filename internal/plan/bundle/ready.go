@@ -40,20 +40,15 @@ func (b *Bundle) Waits() map[*ticket.Ticket][]Reason {
 		reasons := b.ownReasons(t)
 		if b.InOrder() && b.Rank(t) > first && t.Status != ticket.InProgress {
 			reasons = append(reasons,
-				Reason{"phase", fmt.Sprintf("phase %s is not done (%s)", b.Phases[first].ID, few(unfinished))})
+				Reason{
+					"phase", fmt.Sprintf("phase %s is not done (%s)", b.Phases[first].ID, phrase.Few(unfinished, 3)),
+				})
 		}
 		if len(reasons) > 0 {
 			waits[t] = reasons
 		}
 	}
 	return waits
-}
-
-func few(ids []string) string {
-	if len(ids) > 4 {
-		return phrase.And(append(ids[:3:3], fmt.Sprintf("%d more", len(ids)-3)))
-	}
-	return phrase.And(ids)
 }
 
 func (b *Bundle) ownReasons(t *ticket.Ticket) []Reason {
@@ -91,7 +86,7 @@ func (b *Bundle) ownReasons(t *ticket.Ticket) []Reason {
 		add("unbuildable", "it lacks the asset %s", phrase.And(missing))
 	}
 	if ids := Blocking(t); len(ids) > 0 {
-		add("blocked", "it is blocked by %s", few(ids))
+		add("blocked", "it is blocked by %s", phrase.Few(ids, 3))
 	}
 	for _, problem := range Drift(t) {
 		add("adr", "%s", problem)

@@ -39,7 +39,7 @@ func rename(f *record.File, steps []*roadmap.Step, old, id string, inMarkers boo
 	for _, step := range steps {
 		first := step.Boxes[0].At.Line
 		next, _ := slices.BinarySearch(ends, first+1)
-		start, text := src.Offset(doc.Pos{Line: first, Col: 1}), src.Lines(first, ends[next]-1)
+		start, text := src.LineStart(first), src.Lines(first, ends[next]-1)
 		markers := markerText().FindAllStringIndex(text, -1)
 		for _, at := range pattern.FindAllStringIndex(text, -1) {
 			if inMarkers == slices.ContainsFunc(markers, func(m []int) bool { return m[0] < at[0] && at[1] < m[1] }) {

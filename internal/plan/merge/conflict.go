@@ -52,7 +52,7 @@ func isMarker(line, marker string) bool { return line == marker || strings.HasPr
 
 // Settle returns the edit that puts some lines in the place of the conflict.
 func (h Hunk) Settle(lines []string) doc.Edit {
-	edit := doc.Edit{Span: doc.Span{Start: doc.Pos{Line: h.First, Col: 1}, End: doc.Pos{Line: h.Last + 1, Col: 1}}}
+	edit := doc.Edit{Span: doc.LineSpan(h.First, h.Last)}
 	for _, line := range lines {
 		edit.Text += line + "\n"
 	}

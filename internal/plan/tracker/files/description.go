@@ -111,7 +111,7 @@ func readAsset(t *ticket.Ticket, file string) (tracker.Asset, error) {
 // says that a reader of the issue needs.
 func compose(t *ticket.Ticket, assets []string) string {
 	source := t.Source()
-	text := strings.TrimLeft(string(source.Text[source.BodyStart():]), "\n")
+	text := strings.TrimLeft(source.BodyText(), "\n")
 	if strings.HasPrefix(text, "# ") {
 		_, text, _ = strings.Cut(text, "\n")
 	}
@@ -163,7 +163,7 @@ func addItems(text, section string, items []string) string {
 		if next := slices.Index(headings, h) + 1; next < len(headings) {
 			line = headings[next].Line
 		}
-		end := source.Offset(doc.Pos{Line: line, Col: 1}) - 1
+		end := source.LineStart(line) - 1
 		before, after = text[:end], "\n"+text[end:]
 	} else {
 		list = "## " + section + "\n\n" + list
