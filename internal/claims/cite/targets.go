@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"bytes"
 	"maps"
 	"slices"
 	"strings"
@@ -38,7 +39,7 @@ func Holding(f *record.File) []Target {
 		var target Target
 		isHere := func(other *claim) bool { return other.At == c.At }
 		switch {
-		case c.Sort == Name && len(declared[c]) == 1:
+		case c.Sort == Name && len(declared[c]) == 1 && !isEverydayWord(j, c, declared[c][0].Path, claims):
 			target = declared[c][0]
 		case c.Sort == Path && !slices.ContainsFunc(bySort[Line], isHere):
 			target.Path = j.now.locate(f.Path, c)
@@ -61,6 +62,16 @@ func Holding(f *record.File) []Target {
 		}
 	}
 	return targets
+}
+
+// isEverydayWord reports whether a name such as `map` or `node` may only happen to be
+// declared in a file: the document neither calls it nor cites that file.
+func isEverydayWord(j *judge, c *claim, file string, all []*claim) bool {
+	return c.Text == strings.ToLower(c.Text) && !isDistinctive(c.Text) &&
+		!bytes.Contains(j.now.Text(c.file.Path), []byte("`"+c.Text+"(")) &&
+		!slices.ContainsFunc(all, func(other *claim) bool {
+			return other.Sort == Path && j.now.locate(c.file.Path, other) == file
+		})
 }
 
 // declaredNow returns the declarations that each name may mean.
