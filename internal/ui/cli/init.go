@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
+	"holdfast/internal/base/config"
 	"holdfast/internal/base/phrase"
 	"holdfast/internal/base/store"
 	"holdfast/internal/ops/setup"
@@ -46,9 +48,12 @@ func printInit(p *render.Printer, result *setup.InitResult) {
 		p.Linef(`they have %s and %s, which "holdfast check" lists; the gate blames a commit only for new ones`,
 			phrase.Count(s.Errors, "error"), phrase.Count(s.Warnings, "warning"))
 	}
-	for _, kind := range result.Proposed {
-		p.Linef("proposed the kind %s for %s (%s with %s)", render.Bold(kind.Name), kind.Paths[0],
-			phrase.Count(kind.Files, "file"), phrase.And(kind.Fields))
+	// The proposals are written only into a new settings file.
+	if !slices.Contains(result.Kept, config.FileName) {
+		for _, kind := range result.Proposed {
+			p.Linef("proposed the kind %s for %s (%s with %s)", render.Bold(kind.Name), kind.Paths[0],
+				phrase.Count(kind.Files, "file"), phrase.And(kind.Fields))
+		}
 	}
 	for _, path := range result.Kept {
 		p.Linef("kept %s, which was there already", path)
