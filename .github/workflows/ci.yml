@@ -19,6 +19,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: "1.26"
+          check-latest: true
       - run: .ci/run
 
   race:
@@ -28,6 +29,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: "1.26"
+          check-latest: true
       - run: go test -race -timeout 30m ./...
 
   platforms:
@@ -41,6 +43,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: "1.26"
+          check-latest: true
       - run: go test -timeout 60m ./...
 
   # The Action itself, on a checkout that is one commit deep.

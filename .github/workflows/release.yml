@@ -22,6 +22,7 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version: "1.26"
+          check-latest: true
       - uses: mlugg/setup-zig@v2
         if: runner.os == 'Linux'
         with:

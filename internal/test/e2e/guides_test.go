@@ -50,7 +50,9 @@ func followGuide(t *testing.T, guide string) {
 	shell := exec.Command("sh", "-c", script.String())
 	shell.Dir, shell.Env = "../../..", append(p.env, "TMPDIR="+t.TempDir(), trackertest.Closed)
 	printed, err := shell.CombinedOutput()
-	got := strings.Split(string(printed), mark)
+	// The guides hold for a build with no C compiler too, which adds this notice.
+	noGrammars := regexp.MustCompile(`holdfast: this holdfast was built without cgo, so it does not judge .*\n`)
+	got := strings.Split(noGrammars.ReplaceAllString(string(printed), ""), mark)
 	if err != nil || len(commands) == 0 || len(got) != len(commands)+1 {
 		t.Fatalf("the shell ran %d of %d commands: %v\n%s", len(got)-1, len(commands), err, printed)
 	}
