@@ -70,11 +70,8 @@ func Decide(s Signals, r Resources) *Answer {
 	}
 	limits = append(limits, r.limit(),
 		Limit{"ceiling", maxWorkers, fmt.Sprintf("no drain runs more than %d workers", maxWorkers)})
-	a := &Answer{
-		Action: action, Limits: limits, Limit: slices.MinFunc(limits, func(a, b Limit) int {
-			return a.Workers - b.Workers
-		}),
-	}
+	lowest := slices.MinFunc(limits, func(a, b Limit) int { return a.Workers - b.Workers })
+	a := &Answer{Action: action, Limit: lowest, Limits: limits}
 	switch {
 	case action == Pause || action == Reduce:
 	case a.Workers < s.Current:
@@ -104,12 +101,8 @@ func (s Signals) limits() (Action, []Limit) {
 	case s.Current == 0:
 		return Steady, []Limit{{"start", current, fmt.Sprintf("a drain starts with at most %d workers", startWorkers)}}
 	case s.StableWindows >= stableWindows:
-		return Recover, []Limit{
-			{
-				"recovery", min(current, maxWorkers) + 1, fmt.Sprintf("%d stable windows earn one more worker",
-					s.StableWindows),
-			},
-		}
+		reason := fmt.Sprintf("%d stable windows earn one more worker", s.StableWindows)
+		return Recover, []Limit{{"recovery", min(current, maxWorkers) + 1, reason}}
 	}
 	return Steady, []Limit{{"current", current, "no signal calls for a change"}}
 }

@@ -90,8 +90,8 @@ func (s *Signals) read(data []byte) error {
 		}
 		return fmt.Errorf("%s must be %s", wrong.Field, want[wrong.Type.Kind()])
 	}
-	if s.Thermal = strings.ToLower(strings.TrimSpace(s.Thermal)); s.Thermal != "" && !slices.Contains(thermalStates,
-		s.Thermal) {
+	s.Thermal = strings.ToLower(strings.TrimSpace(s.Thermal))
+	if s.Thermal != "" && !slices.Contains(thermalStates, s.Thermal) {
 		return fmt.Errorf("thermal_state is %q; use %s", s.Thermal, phrase.Or(thermalStates))
 	}
 	return nil

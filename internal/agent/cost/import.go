@@ -17,8 +17,8 @@ import (
 
 // The sources of imported messages.
 const (
-	AgentSource    = "agent"
-	SubagentSource = "subagent"
+	agentSource    = "agent"
+	subagentSource = "subagent"
 )
 
 // unknownModel is booked where a transcript names none. It has no price.
@@ -168,16 +168,16 @@ func rowOf(f transcript.File, line *transcript.Line) (r row, ok bool) {
 	session, ofSubagent := f.Session()
 	r = row{
 		Version: rowVersion, Kind: imported, ID: id, Time: cmp.Or(line.Time(), f.Modified),
-		Call:    Call{Source: AgentSource, Model: cmp.Or(line.Message.Model, unknownModel)},
+		Call:    Call{Source: agentSource, Model: cmp.Or(line.Message.Model, unknownModel)},
 		Session: cmp.Or(line.Origin(), session),
 	}
 	if r.Uses = usage.Uses(r.Model); ofSubagent || line.IsSidechain {
-		r.Source = SubagentSource
+		r.Source = subagentSource
 	}
 	// A subagent's transcript often never gets the reply's final count.
 	stop := string(line.Message.StopReason)
 	if r.Ended = strings.HasPrefix(stop, `"`); !r.Ended && len(r.Uses) > 0 {
-		r.Uses[0].Unfinished = r.Uses[0].Usage.Output <= placeholderOutput || (stop != "" && r.Source == SubagentSource)
+		r.Uses[0].Unfinished = r.Uses[0].Usage.Output <= placeholderOutput || (stop != "" && r.Source == subagentSource)
 	}
 	return r, true
 }
@@ -192,8 +192,8 @@ func (all replies) add(r row) {
 		if !r.Time.Before(old.Time) {
 			r.Time, r.Session = old.Time, old.Session
 		}
-		if old.Source == AgentSource {
-			r.Source = AgentSource // a subagent's transcript may start with a copy of its parent's
+		if old.Source == agentSource {
+			r.Source = agentSource // a subagent's transcript may start with a copy of its parent's
 		}
 	}
 	all[r.ID] = r

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"holdfast/internal/agent/registry"
+	"holdfast/internal/base/fault"
 )
 
 // Report is what was spent over some days.
@@ -58,10 +59,12 @@ type Query struct {
 	BySession bool
 }
 
-// Report adds up the calls that a query covers.
+// Report adds up the calls that a query covers. It uses no network.
 func (l *Ledger) Report(q Query) (*Report, error) {
 	from := ""
-	if q.Days > 0 {
+	if q.Days < 0 {
+		return nil, fault.New(fault.Usage, "--days is %d; give a number of days, or 0 for all", q.Days)
+	} else if q.Days > 0 {
 		from = dayOf(l.Now().AddDate(0, 0, 1-q.Days))
 	}
 	rows, err := l.rowsSince(from)

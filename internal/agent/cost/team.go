@@ -1,7 +1,6 @@
 package cost
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"slices"
@@ -125,18 +124,15 @@ func (l *Ledger) publish(ctx context.Context, limit time.Duration, r row, allow 
 		} else if err := allow(ours, theirs); err != nil {
 			return nil, err
 		}
-		added, err := store.FormatRows(unshared(ours, theirs, r)...)
-		if err != nil {
+		if content, err = store.WithRows(content, unshared(ours, theirs, r)...); err != nil {
 			return nil, err
-		} else if len(content) > 0 && !bytes.HasSuffix(content, []byte("\n")) {
-			added = append([]byte("\n"), added...)
 		}
 		days, err := view.Glob("????-??-??" + fileSuffix)
 		changes := state.Changes{}
 		for _, old := range days[:max(len(days)-teamDays, 0)] {
 			changes[old] = nil
 		}
-		changes[day+fileSuffix] = slices.Concat(content, added)
+		changes[day+fileSuffix] = content
 		return changes, err
 	}
 	return l.Team.within(ctx, limit, func(ctx context.Context, shared *state.Store) error {

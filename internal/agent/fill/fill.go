@@ -115,8 +115,8 @@ func (p Proposal) Apply(t *ticket.Ticket, e *doc.Editor, model string) {
 		return slices.ContainsFunc(t.Gaps(), func(g ticket.Gap) bool { return strings.HasPrefix(g.Field, field) })
 	}
 	if lacks("acceptance") && len(p.acceptance) > 0 {
-		set(tidy(append(slices.DeleteFunc(slices.Clone(t.Acceptance), isPlaceholder), p.acceptance...),
-			strings.TrimSpace), "acceptance")
+		kept := slices.DeleteFunc(slices.Clone(t.Acceptance), isPlaceholder)
+		set(tidy(append(kept, p.acceptance...), strings.TrimSpace), "acceptance")
 	}
 	// Boundaries that a person drew are not widened. A step's own paths are only
 	// those that it happened to name.
@@ -132,8 +132,13 @@ func (p Proposal) Apply(t *ticket.Ticket, e *doc.Editor, model string) {
 		}
 	}
 	e.Set(ticket.Ready, "status")
+	e.AppendBlock(p.credit(t, model, added))
+	ticket.StampFill(t, e)
+}
 
-	// Escaped, so that a note can add no heading, link, marker or quality gate.
+// credit says which fields a model filled in. Its words are escaped, so that a note can
+// add no heading, link, marker or quality gate.
+func (p Proposal) credit(t *ticket.Ticket, model string, added []string) string {
 	credit := "## " + ticket.CreditHeading + "\n\n" + roadmap.Escape(model) + " filled in " + phrase.And(added) + ".\n"
 	if slices.Contains(added, doc.Code("acceptance")) {
 		credit += "\n" + ticket.NotRun(slices.DeleteFunc(tidy(p.acceptance, strings.TrimSpace), func(c string) bool {
@@ -146,8 +151,7 @@ func (p Proposal) Apply(t *ticket.Ticket, e *doc.Editor, model string) {
 		}
 		credit += "- Note: " + roadmap.Escape(note) + "\n"
 	}
-	e.AppendBlock(credit)
-	ticket.StampFill(t, e)
+	return credit
 }
 
 func isPlaceholder(criterion string) bool {

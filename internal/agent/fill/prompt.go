@@ -3,6 +3,7 @@
 package fill
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -83,10 +84,7 @@ func Files(t *ticket.Ticket) string {
 		}
 	}
 	slices.SortStableFunc(all, func(a, b candidate) int {
-		if order := a.match.Compare(b.match); order != 0 {
-			return order
-		}
-		return strings.Count(a.path, "/") - strings.Count(b.path, "/")
+		return cmp.Or(a.match.Compare(b.match), strings.Count(a.path, "/")-strings.Count(b.path, "/"))
 	})
 	paths := make([]string, min(len(all), maxListedFiles))
 	for i := range paths {

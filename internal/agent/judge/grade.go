@@ -49,13 +49,13 @@ func (w Work) Prompt() string {
 func (w Work) Read(answer string) (Opinion, error) {
 	// The diffs come first, so that words which the ticket has too count as the work's.
 	sources := w.sources()
-	sources = append(sources[1:], Quote{Text: flatten(w.Standard), Source: w.StandardPath}, sources[0])
+	sources = append(sources[1:], Quote{Text: phrase.OneLine(w.Standard), Source: w.StandardPath}, sources[0])
 	o, err := read(answer, []Verdict{Pass, Fail, ManualReview}, sources)
 	if err != nil {
 		return Opinion{}, err
 	}
 	for _, criterion := range o.Unmet {
-		if !strings.Contains(flatten(w.Standard), criterion) {
+		if !strings.Contains(phrase.OneLine(w.Standard), criterion) {
 			return Opinion{}, fmt.Errorf("the answer calls %q unmet, which is not in the standard",
 				phrase.Clip(criterion, 80))
 		}

@@ -5,12 +5,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"holdfast/internal/agent/llm"
 	"holdfast/internal/base/doc"
+	"holdfast/internal/base/lazyre"
 	"holdfast/internal/base/phrase"
 
 	json "github.com/go-json-experiment/json/v1"
@@ -100,7 +100,10 @@ func (c Case) Read(answer string) (Opinion, error) {
 	return o, err
 }
 
-// read finds each quotation in the first of the sources that has it.
+var quoted = lazyre.New(`["“]([^"“”]*)["”]`)
+
+// read finds each quotation in the first of the sources that has it. White space is
+// evened out on both sides, since models do not copy it faithfully.
 func read(answer string, verdicts []Verdict, sources []Quote) (Opinion, error) {
 	var said struct {
 		Verdict, Reason string
@@ -109,10 +112,8 @@ func read(answer string, verdicts []Verdict, sources []Quote) (Opinion, error) {
 	if err := llm.ReadObject(answer, &said); err != nil {
 		return Opinion{}, err
 	}
-	o := Opinion{
-		Verdict: Verdict(strings.Join(strings.Fields(strings.ToLower(strings.ReplaceAll(said.Verdict, "_", " "))),
-			"-")), Reason: flatten(said.Reason),
-	}
+	words := strings.Fields(strings.ToLower(strings.ReplaceAll(said.Verdict, "_", " ")))
+	o := Opinion{Verdict: Verdict(strings.Join(words, "-")), Reason: phrase.OneLine(said.Reason)}
 	if !slices.Contains(verdicts, o.Verdict) {
 		return Opinion{}, fmt.Errorf("%q is not a verdict", phrase.Clip(said.Verdict, 40))
 	} else if o.Reason == "" {
@@ -120,18 +121,18 @@ func read(answer string, verdicts []Verdict, sources []Quote) (Opinion, error) {
 	}
 	// A phrase that the reason quotes is held to the files too; a single word may
 	// be only a term.
-	for _, match := range regexp.MustCompile(`["“]([^"“”]*)["”]`).FindAllStringSubmatch(o.Reason, -1) {
-		if phrase := strings.Trim(match[1], " .,;"); strings.Contains(phrase, " ") {
-			said.Quotes = append(said.Quotes, quotation(phrase))
+	for _, match := range quoted().FindAllStringSubmatch(o.Reason, -1) {
+		if passage := strings.Trim(match[1], " .,;"); strings.Contains(passage, " ") {
+			said.Quotes = append(said.Quotes, quotation(passage))
 		}
 	}
 	for _, criterion := range said.Unmet {
-		if text := flatten(string(criterion)); text != "" {
+		if text := phrase.OneLine(string(criterion)); text != "" {
 			o.Unmet = append(o.Unmet, text)
 		}
 	}
 	for _, q := range said.Quotes {
-		passage := flatten(string(q))
+		passage := phrase.OneLine(string(q))
 		i := slices.IndexFunc(sources, func(s Quote) bool { return strings.Contains(s.Text, passage) })
 		if i < 0 {
 			return Opinion{}, fmt.Errorf("the answer quotes %q, which is in neither the record nor its files",
@@ -159,13 +160,13 @@ func (q *quotation) UnmarshalJSON(data []byte) error {
 
 // sources returns each text that may be quoted, whole.
 func (c Case) sources() []Quote {
-	sources := []Quote{{Text: flatten(c.Text), Source: c.Path}}
+	sources := []Quote{{Text: phrase.OneLine(c.Text), Source: c.Path}}
 	for _, change := range c.Changes {
 		sources = append(sources,
-			Quote{Text: flatten(change.Now), Source: change.Target},
+			Quote{Text: phrase.OneLine(change.Now), Source: change.Target},
 			Quote{Text: side(change.Diff, '+'), Source: change.Target},
 			Quote{Text: side(change.Diff, '-'), Source: change.Target, Removed: true},
-			Quote{Text: flatten(change.Diff), Source: change.Target})
+			Quote{Text: phrase.OneLine(change.Diff), Source: change.Target})
 	}
 	return sources
 }
@@ -181,8 +182,5 @@ func side(diff string, mark byte) string {
 			text.WriteString(line) // so that no quotation can span two hunks
 		}
 	}
-	return flatten(text.String())
+	return phrase.OneLine(text.String())
 }
-
-// flatten evens out white space, which models do not copy faithfully.
-func flatten(text string) string { return phrase.OneLine(text) }

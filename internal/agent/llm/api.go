@@ -233,8 +233,8 @@ func (r response) problem() string {
 func (r response) mayPass() bool {
 	passing := r.Status == http.StatusRequestTimeout || r.Status == http.StatusConflict ||
 		r.Status == http.StatusTooManyRequests || r.Status >= 500
-	if bytes.Contains(r.Body, []byte("enforced_spend_limit_reached")) || bytes.Contains(r.Body,
-		[]byte("insufficient_quota")) {
+	if bytes.Contains(r.Body, []byte("enforced_spend_limit_reached")) ||
+		bytes.Contains(r.Body, []byte("insufficient_quota")) {
 		passing = false
 	}
 	if advice, err := strconv.ParseBool(r.Header.Get("X-Should-Retry")); err == nil && r.Status != http.StatusOK {

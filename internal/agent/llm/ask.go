@@ -138,27 +138,29 @@ func (c *Client) prepare(r Request) (*question, error) {
 		Volatile: r.Policy.Volatile, Scope: q.scopes.Named, Linked: q.scopes.Linked,
 		Unversioned: q.scopes.Unversioned,
 	}
-	q.outgoing = sync.OnceValues(func() (string, error) {
-		if r.Hint != nil {
-			r.Prompt += r.Hint()
-		}
-		if err := secret.Screen(secret.Outgoing{
-			Name: cmp.Or(r.Name, "the prompt"), Text: doc.Decode([]byte(r.Prompt)),
-		}); err != nil {
-			return "", err
-		}
-		sources, err := uncommittedSources(c.Repo, r.Sources)
-		if err != nil {
-			return "", err
-		}
-		q.uncommitted = append(q.scopes.uncommitted(), sources...)
-		if q.unchanged = q.scopes.watch(); !r.Attach {
-			return r.Prompt, nil
-		}
-		files, err := q.scopes.attachment()
-		return strings.TrimSpace(apiText(r.Prompt)) + files, err
-	})
+	q.outgoing = sync.OnceValues(q.wholePrompt)
 	return q, nil
+}
+
+func (q *question) wholePrompt() (string, error) {
+	prompt := q.Prompt
+	if q.Hint != nil {
+		prompt += q.Hint()
+	}
+	err := secret.Screen(secret.Outgoing{Name: cmp.Or(q.Name, "the prompt"), Text: doc.Decode([]byte(prompt))})
+	if err != nil {
+		return "", err
+	}
+	sources, err := uncommittedSources(q.scopes.repo, q.Sources)
+	if err != nil {
+		return "", err
+	}
+	q.uncommitted = append(q.scopes.uncommitted(), sources...)
+	if q.unchanged = q.scopes.watch(); !q.Attach {
+		return prompt, nil
+	}
+	files, err := q.scopes.attachment()
+	return strings.TrimSpace(apiText(prompt)) + files, err
 }
 
 func (c *Client) keyFor(q *question, model string) (Key, provider, error) {

@@ -50,8 +50,8 @@ const maxEscalations = 2
 // the same model as the one below would only give the same answer.
 func (t Tiers) Ladder(first Choice) []Choice {
 	ladder := []Choice{first}
-	for rank := first.Tier.Rank() + 1; first.Tier != "" && rank <= min(first.Tier.Rank()+maxEscalations,
-		t.Ceiling().Rank()); rank++ {
+	top := min(first.Tier.Rank()+maxEscalations, t.Ceiling().Rank())
+	for rank := first.Tier.Rank() + 1; first.Tier != "" && rank <= top; rank++ {
 		if next := t.Choose(config.Tiers()[rank], ""); next.Model != ladder[len(ladder)-1].Model {
 			ladder = append(ladder, next)
 		}

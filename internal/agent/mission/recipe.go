@@ -110,8 +110,8 @@ func (c *catalog) reportf(r *recipe, at doc.Pos, subject, format string, args ..
 func (c *catalog) checkInsertions(r *recipe, fields *doc.Value, allowed string) {
 	for _, field := range fields.Fields() {
 		key := strings.ToLower(field.Key)
-		if first, _, _ := strings.Cut(strings.ReplaceAll(key, "-", "_"),
-			"_"); key != allowed && slices.Contains(insertions, first) {
+		first, _, _ := strings.Cut(strings.ReplaceAll(key, "-", "_"), "_")
+		if key != allowed && slices.Contains(insertions, first) {
 			c.reportf(r, field.KeyPos, "insert "+key, "a recipe cannot put a step inside a mission, as %q would; "+
 				"list the step before or after the whole mission", field.Key)
 		}

@@ -38,9 +38,8 @@ func classify(registry []config.OnceEntry, r Request) (policy, error) {
 			n < longest || (n == longest && !*e.Mutating) {
 			continue
 		}
-		p, dir, longest = policy{
-			registered: true, readOnly: !*e.Mutating, shareFor: defaultShareFor,
-		}, r.Dir, len(prefix)
+		p = policy{registered: true, readOnly: !*e.Mutating, shareFor: defaultShareFor}
+		dir, longest = r.Dir, len(prefix)
 		if e.ShareFor != nil {
 			p.shareFor = time.Duration(*e.ShareFor)
 		}

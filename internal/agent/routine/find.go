@@ -2,6 +2,7 @@ package routine
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -29,10 +30,7 @@ func All(t *record.Tree) []*Routine {
 		return 0
 	}
 	slices.SortStableFunc(all, func(a, b *Routine) int {
-		if order := strings.Compare(key(a.Name), key(b.Name)); order != 0 {
-			return order
-		}
-		return generated(a) - generated(b)
+		return cmp.Or(strings.Compare(key(a.Name), key(b.Name)), generated(a)-generated(b))
 	})
 	var distinct []*Routine
 	for _, r := range all {
@@ -66,8 +64,8 @@ func load(skill *record.Record) *Routine {
 		return nil
 	}
 	for _, p := range skill.Kind.Schema.Check(skill.Front().Root) {
-		if field, _, _ := strings.Cut(p.Field, "."); !slices.Contains([]string{"description", "allowed-tools", "pins"},
-			field) {
+		field, _, _ := strings.Cut(p.Field, ".")
+		if !slices.Contains([]string{"description", "allowed-tools", "pins"}, field) { // a run reads none of these
 			r.Problems = append(r.Problems, Problem{p.Pos, p.Field, p.Message})
 		}
 	}

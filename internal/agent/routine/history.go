@@ -1,7 +1,6 @@
 package routine
 
 import (
-	"bytes"
 	"context"
 	"net/url"
 	"reflect"
@@ -41,7 +40,7 @@ func (v *View) State(name string) (State, error) { return v.stateAt(statePath(na
 
 func (v *View) stateAt(path string) (State, error) {
 	data, err := v.Read(path)
-	// A state may count one notice alone, as output and streak.
+	// The first release's states count one notice alone, as output and streak.
 	var stored struct {
 		State
 		Output string `json:"output"`
@@ -113,14 +112,9 @@ func (v *View) plan(name string, decide func(*State) []Entry) (state.Changes, er
 				return nil, err
 			}
 		}
-		if len(files[p]) > 0 && !bytes.HasSuffix(files[p], []byte{'\n'}) {
-			files[p] = append(files[p], '\n')
-		}
-		line, err := store.FormatRows(row{formatVersion, e})
-		if err != nil {
+		if files[p], err = store.WithRows(files[p], row{formatVersion, e}); err != nil {
 			return nil, err
 		}
-		files[p] = append(files[p], line...)
 	}
 	if !reflect.ValueOf(s).IsZero() {
 		s.Version = formatVersion

@@ -76,9 +76,8 @@ func isNegation(word string) bool {
 }
 
 func negates(text string) bool {
-	return slices.ContainsFunc(tokenize(text, 0), func(t token) bool {
-		return isNegation(t.word)
-	}) || strings.EqualFold(text, "out of scope")
+	return strings.EqualFold(text, "out of scope") ||
+		slices.ContainsFunc(tokenize(text, 0), func(t token) bool { return isNegation(t.word) })
 }
 
 // token is a word in lower case, a mark, or a code span.
@@ -213,8 +212,8 @@ func leadIn(tokens []token) int {
 // orderAt judges the clause that the tokens start with. Among nouns, a verb needs
 // an object.
 func orderAt(tokens []token, nouns bool) (order, bool) {
-	if end := slices.IndexFunc(tokens[1:],
-		func(t token) bool { return t.is(",", "if", "when", "that", "which", "so") }); end >= 0 {
+	endsClause := func(t token) bool { return t.is(",", "if", "when", "that", "which", "so") }
+	if end := slices.IndexFunc(tokens[1:], endsClause); end >= 0 {
 		tokens = tokens[:end+1]
 	}
 	var written []string

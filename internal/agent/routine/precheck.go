@@ -93,6 +93,10 @@ func (x *Runner) spent(view *View) (float64, error) {
 		}
 		recorded += s.Spend.In(x.now()).USD
 	}
-	booked, err := x.Host.Spent()
+	ledger, err := x.Host.Ledger()
+	if err != nil {
+		return 0, err
+	}
+	booked, err := ledger.ThisMonth(cost.RoutineSource)
 	return max(booked, cost.Round(recorded)), err
 }

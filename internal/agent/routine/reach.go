@@ -44,10 +44,9 @@ var (
 	// tools treat the repository's files as data, whatever their arguments.
 	tools = []string{
 		":", "[", "basename", "break", "cat", "cmp", "comm", "continue", "cp", "curl", "cut", "date", "df", "diff",
-		"dirname", "du", "echo", "egrep", "exit", "expr", "false", "grep", "head", "jq", "ls", "mkdir",
-		"mv", "printenv",
-		"printf", "pwd", "read", "return", "rm", "seq", "set", "shift", "sleep", "sort", "stat", "tail", "tee", "test",
-		"touch", "tr", "true", "uniq", "wait", "wc", "yes",
+		"dirname", "du", "echo", "egrep", "exit", "expr", "false", "grep", "head", "jq", "ls", "mkdir", "mv",
+		"printenv", "printf", "pwd", "read", "return", "rm", "seq", "set", "shift", "sleep", "sort", "stat", "tail",
+		"tee", "test", "touch", "tr", "true", "uniq", "wait", "wc", "yes",
 	}
 	// guardedTools do so unless an argument starts with one of these.
 	guardedTools = map[string][]string{

@@ -40,8 +40,8 @@ var Analyzer = &check.Analyzer{
 			return
 		}
 		for _, problem := range r.Problems {
-			if finding := p.Reportf(stepsRule, f.Path, problem.At, problem.Subject, "%s",
-				problem.Message); !surelyMeant(f.Front()) {
+			finding := p.Reportf(stepsRule, f.Path, problem.At, problem.Subject, "%s", problem.Message)
+			if !surelyMeant(f.Front()) {
 				finding.Severity = check.Warning
 			}
 		}
@@ -58,8 +58,8 @@ var Analyzer = &check.Analyzer{
 func checkScripts(p *check.Pass, r *Routine) {
 	for i, step := range r.Steps {
 		script := scriptOf(step.Args)
-		if script == "" || slices.ContainsFunc(r.Steps[:i],
-			func(earlier Step) bool { return mayMake(earlier.Args, script) }) {
+		makes := func(earlier Step) bool { return mayMake(earlier.Args, script) }
+		if script == "" || slices.ContainsFunc(r.Steps[:i], makes) {
 			continue
 		}
 		if resolved, presence := p.Tree.Resolve(script); presence == git.Missing && !p.Tree.Ignored(resolved) {

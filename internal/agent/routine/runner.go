@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"holdfast/internal/agent/cost"
 	"holdfast/internal/agent/llm"
 	"holdfast/internal/base/config"
 	"holdfast/internal/base/proc"
@@ -24,10 +25,8 @@ type Host interface {
 	Committed(path string) (time.Time, error)
 	// Waiting counts the queue items that could be worked on.
 	Waiting() (int, error)
-	// Spent returns this month's spend on routines in the user's ledger.
-	Spent() (float64, error)
-	// Booked returns what the ledger has for one routine's calls, and how many of them have no price.
-	Booked(r *Routine) (usd float64, unknown int, err error)
+	// Ledger returns the user's record of model calls.
+	Ledger() (*cost.Ledger, error)
 	// Screen refuses text that holds a secret.
 	Screen(name, text string) error
 	// File adds findings to the queue, and returns the paths of the new ones.

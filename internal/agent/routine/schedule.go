@@ -68,8 +68,8 @@ func cutZone(fields []string) (rest []string, zone string) {
 	if len(fields) == 0 {
 		return nil, ""
 	}
-	if name, value, ok := strings.Cut(fields[0],
-		"="); ok && (strings.EqualFold(name, "CRON_TZ") || strings.EqualFold(name, "TZ")) {
+	name, value, ok := strings.Cut(fields[0], "=")
+	if ok && (strings.EqualFold(name, "CRON_TZ") || strings.EqualFold(name, "TZ")) {
 		return fields[1:], value
 	}
 	last := fields[len(fields)-1]

@@ -58,8 +58,8 @@ func interpreted(program string, args []string) string {
 	isShell := slices.Contains(shells, program)
 	for _, arg := range args {
 		switch {
-		case strings.HasPrefix(arg, "--") && strings.Contains(arg, "=") && !strings.HasPrefix(arg,
-			"--eval") && !strings.HasPrefix(arg, "--cwd"),
+		case strings.HasPrefix(arg, "--") && strings.Contains(arg, "=") &&
+			!strings.HasPrefix(arg, "--eval") && !strings.HasPrefix(arg, "--cwd"),
 			isShell && strings.HasPrefix(arg, "-") && strings.Trim(arg, "-euxv") == "",
 			program == "python" && strings.HasPrefix(arg, "-") && strings.Trim(arg, "-uBI") == "",
 			arg == "--no-warnings", strings.EqualFold(arg, "-File"), strings.EqualFold(arg, "-NoProfile"):

@@ -103,12 +103,8 @@ func (x *Runner) deliver(ctx context.Context, run *Run, sink, text string) error
 		if len(old) > 0 {
 			gap = "\n"
 		}
-		return []store.Change{
-			{
-				Path: file, Old: old, New: fmt.Appendf(slices.Clone(old), "%s%s %s\n", gap,
-					run.Time.Format(time.RFC3339), notice),
-			},
-		}, err
+		content := fmt.Appendf(slices.Clone(old), "%s%s %s\n", gap, run.Time.Format(time.RFC3339), notice)
+		return []store.Change{{Path: file, Old: old, New: content}}, err
 	})
 }
 

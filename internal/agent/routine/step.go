@@ -59,15 +59,28 @@ func (x *Runner) runSteps(ctx context.Context, run *Run) (asked []request, faile
 
 // bookSteps returns what adds to a run the cost of the model calls that its steps make from now on.
 func (x *Runner) bookSteps(run *Run) func() {
-	usd, unknown, err := x.Host.Booked(run.routine)
+	before, err := x.booked(run.routine)
 	return func() {
-		usdAfter, unknownAfter, errAfter := x.Host.Booked(run.routine)
-		if cmp.Or(err, errAfter) != nil || unknownAfter > unknown {
+		after, errAfter := x.booked(run.routine)
+		if cmp.Or(err, errAfter) != nil || after.UnknownCalls > before.UnknownCalls {
 			run.CostUSD = nil
-		} else {
-			run.CostUSD = cost.Add(run.CostUSD, new(max(usdAfter-usd, 0)))
+		} else if after.CostUSD != nil {
+			run.CostUSD = cost.Add(run.CostUSD, new(max(*after.CostUSD-*cmp.Or(before.CostUSD, new(0.0)), 0)))
 		}
 	}
+}
+
+// booked returns a routine's calls in the ledger, over as many days as one run can span.
+func (x *Runner) booked(r *Routine) (cost.Line, error) {
+	ledger, err := x.Host.Ledger()
+	if err != nil {
+		return cost.Line{}, err
+	}
+	report, err := ledger.Report(cost.Query{Days: 32, Source: cost.RoutineSource + r.Name})
+	if err != nil {
+		return cost.Line{}, err
+	}
+	return report.Total, nil
 }
 
 // environment tells a step's or an agent's own calls of holdfast whose books and brake they fall under.

@@ -26,6 +26,9 @@ import (
 // maxLineBytes allows for a line that carries whole files and images.
 const maxLineBytes = 256 << 20
 
+// NoneFound is the notice for folders that hold no transcript.
+const NoneFound = "no transcript was found; Claude Code keeps its .jsonl files in ~/.claude/projects"
+
 // File is one transcript.
 type File struct {
 	Path     string

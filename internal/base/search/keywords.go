@@ -15,15 +15,12 @@ type Keywords map[string]bool
 
 // filler is the words, of English and of any task or path, that say nothing of a subject.
 var filler = lazyre.New(
-	`^(a|about|add|after|again|all|also|always|an|and|any|app|are|as|at|be|been|before|bug|but|by|` +
-		`can|card|change|clear|cmd|code|do|doc|does|done|each|every|file|fix|for|from|get|has|have|how|if|` +
-		`implement|in|` +
-		`index|internal|into|is|issue|it|item|its|lib|main|make|may|md|more|must|need|never|new|no|not|note|of|on|` +
-		`once|one|` +
-		`only|or|other|our|out|over|pass|pattern|pkg|run|see|set|should|so|some|src|task|test|than|that|the|` +
-		`their|them|` +
-		`then|there|these|they|this|ticket|to|two|up|update|use|using|was|we|were|what|when|where|which|while|` +
-		`will|with|` +
+	`^(a|about|add|after|again|all|also|always|an|and|any|app|are|as|at|be|been|before|bug|but|by|can|card|change|` +
+		`clear|cmd|code|do|doc|does|done|each|every|file|fix|for|from|get|has|have|how|if|implement|in|index|` +
+		`internal|` +
+		`into|is|issue|it|item|its|lib|main|make|may|md|more|must|need|never|new|no|not|note|of|on|once|one|only|or|` +
+		`other|our|out|over|pass|pattern|pkg|run|see|set|should|so|some|src|task|test|than|that|the|their|them|then|` +
+		`there|these|they|this|ticket|to|two|up|update|use|using|was|we|were|what|when|where|which|while|will|with|` +
 		`without|work|you|your)(s|es|d|ed|ing)?$`)
 
 var humps = lazyre.New(`(\p{Ll})(\p{Lu})`)

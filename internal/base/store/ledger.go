@@ -6,6 +6,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	json "github.com/go-json-experiment/json/v1"
 )
@@ -45,6 +46,15 @@ func FormatRows[Row any](rows ...Row) ([]byte, error) {
 		}
 	}
 	return buf.Bytes(), nil
+}
+
+// WithRows returns some JSON Lines with more rows, the first on a line of its own even after a torn one.
+func WithRows[Row any](content []byte, rows ...Row) ([]byte, error) {
+	added, err := FormatRows(rows...)
+	if len(content) > 0 && content[len(content)-1] != '\n' {
+		return slices.Concat(content, []byte{'\n'}, added), err
+	}
+	return slices.Concat(content, added), err
 }
 
 // Append adds rows under the ledger's lock.

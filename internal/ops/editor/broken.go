@@ -118,8 +118,8 @@ func (v *View) blame(path string, findings []check.Finding) []Note {
 	notes := make([]Note, len(findings))
 	for i, f := range findings {
 		notes[i] = noteOf(f)
-		notes[i].Span, notes[i].Elsewhere = lineSpan(now, v.culprit(path, f, old, now, hunks)), &Location{
-			f.Path, f.Span()}
+		notes[i].Span = lineSpan(now, v.culprit(path, f, old, now, hunks))
+		notes[i].Elsewhere = &Location{f.Path, f.Span()}
 		notes[i].Message = fmt.Sprintf("%s:%d: %s", f.Path, f.Line, f.Message)
 	}
 	return notes
@@ -136,8 +136,8 @@ func (v *View) culprit(path string, f check.Finding, old, now *doc.Source, hunks
 	name := f.Subject[strings.LastIndexAny(f.Subject, "#.: ")+1:]
 	if p, ok := v.pinOf(f); ok && p.IsPart() {
 		if part, ok := p.Locate(old, now); ok {
-			if i := slices.IndexFunc(hunks,
-				func(h hunk) bool { return h.last >= part.First && h.first <= part.Last }); i >= 0 {
+			inPart := func(h hunk) bool { return h.last >= part.First && h.first <= part.Last }
+			if i := slices.IndexFunc(hunks, inPart); i >= 0 {
 				return max(hunks[i].first, part.First)
 			}
 			return part.First

@@ -72,8 +72,8 @@ func (v *View) pinAt(f *record.File, at doc.Pos) (ref reference, found bool) {
 			continue
 		}
 		ref, found = reference{span: doc.Span{Start: p.At, End: f.Source().EndOfValue(p.At)}, pin: &p}, true
-		if now := p; pin.Judge(v.tree, p).Path != "" {
-			now.Path = pin.Judge(v.tree, p).Path
+		now := p
+		if now.Path = pin.Judge(v.tree, p).Path; now.Path != "" {
 			ref.targets = []pin.Pin{now}
 		}
 	}

@@ -48,10 +48,9 @@ func newClient(w *workspace.Workspace, s *modelSettings, q Question) (client *ll
 		Repo: w.Repo, Cache: answerCache(w), Now: w.Now, Noticef: w.Noticef, DryRun: w.DryRun,
 		DetectorsOff: s.detectorsOff,
 	}
-	if client.Ledger, err = s.ledger(w.Now); err != nil {
+	if client.Ledger, err = s.ledger(w.Env, w); err != nil {
 		return nil, err
 	}
-	client.Ledger.Team = s.team(w)
 	q.Provider.Command = fromRoot(w, q.Provider.Command)
 	client.Settings, err = s.provider(q.Provider, w.Repo.Root)
 	client.Settings.Confinement = q.Confinement

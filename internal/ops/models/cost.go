@@ -12,70 +12,56 @@ import (
 	"holdfast/internal/ops/workspace"
 )
 
-func (s *modelSettings) ledger(now func() time.Time) (*cost.Ledger, error) {
-	home, err := config.Home()
-	caps := cost.Caps(s.user.Budget, s.repo.Budget)
-	return &cost.Ledger{Dir: filepath.Join(home, "ledger"), Models: s.registry(), Caps: caps, Now: now}, err
-}
-
-// withLedger runs one query, with the prices and caps that apply here.
-func withLedger[Result any](e *workspace.Env, query func(*cost.Ledger) (Result, error)) (none Result, err error) {
-	s, err := settingsAnywhere(e)
-	if err != nil {
-		return none, err
-	}
-	ledger, err := s.ledger(e.Now)
-	if err != nil {
-		return none, err
-	}
-	return query(ledger)
-}
-
-// team is nil unless the day's spending is shared. The user's name for the remote
+// ledger reaches the team's only from a repository. The user's name for the remote
 // wins, since a clone may call it something else.
-func (s *modelSettings) team(w *workspace.Workspace) *cost.Team {
-	remote := cmp.Or(s.user.Budget.Remote, s.repo.Budget.Remote)
-	if remote == "" {
-		return nil
+func (s *modelSettings) ledger(e *workspace.Env, w *workspace.Workspace) (*cost.Ledger, error) {
+	home, err := config.Home()
+	l := &cost.Ledger{
+		Dir: filepath.Join(home, "ledger"), Models: s.registry(), Caps: cost.Caps(s.user.Budget, s.repo.Budget),
+		Now: e.Now,
 	}
-	return &cost.Team{Repo: w.Repo, Remote: remote, Noticef: w.Noticef}
+	if remote := cmp.Or(s.user.Budget.Remote, s.repo.Budget.Remote); remote != "" && w != nil {
+		l.Team = &cost.Team{Repo: w.Repo, Remote: remote, Noticef: e.Noticef}
+	}
+	return l, err
 }
 
-// CostOptions narrow a report.
-type CostOptions = cost.Query
-
-// Cost reports what the user has spent, in every repository. It uses no network.
-func Cost(e *workspace.Env, o CostOptions) (*cost.Report, error) {
-	if o.Days < 0 {
-		return nil, fault.New(fault.Usage, "--days is %d; give a number of days, or 0 for all", o.Days)
+// Ledger returns the user's ledger, with the prices and caps that apply in a repository.
+func Ledger(w *workspace.Workspace) (*cost.Ledger, error) {
+	s, err := settingsOf(w)
+	if err != nil {
+		return nil, err
 	}
-	return withLedger(e, func(l *cost.Ledger) (*cost.Report, error) { return l.Report(o) })
+	return s.ledger(w.Env, w)
+}
+
+// withLedger runs one query, in a repository or outside any.
+func withLedger[Result any](e *workspace.Env, query func(*cost.Ledger) (Result, error)) (Result, error) {
+	return anywhere(e, func(w *workspace.Workspace, s *modelSettings) (none Result, _ error) {
+		ledger, err := s.ledger(e, w)
+		if err != nil {
+			return none, err
+		}
+		return query(ledger)
+	})
+}
+
+// Cost reports what the user has spent, in every repository. Where caps are shared,
+// today's standing includes what other machines have spent.
+func Cost(ctx context.Context, e *workspace.Env, q cost.Query) (*cost.Report, error) {
+	return withLedger(e, func(l *cost.Ledger) (*cost.Report, error) {
+		report, err := l.Report(q)
+		if err == nil && l.Team != nil {
+			report.Today, err = l.TeamToday(ctx)
+		}
+		return report, err
+	})
 }
 
 // SpendToday returns today's spending against each cap, the daily one first. Where
 // caps are shared, it fetches what other machines have spent.
 func SpendToday(ctx context.Context, e *workspace.Env) ([]cost.Standing, error) {
-	w, err := e.Open()
-	if err != nil {
-		return withLedger(e, (*cost.Ledger).Today)
-	}
-	defer w.Repo.Close()
-	s, err := settingsOf(w)
-	if err != nil {
-		return nil, err
-	}
-	ledger, err := s.ledger(e.Now)
-	if err != nil {
-		return nil, err
-	}
-	ledger.Team = s.team(w)
-	return ledger.TeamToday(ctx)
-}
-
-// SpendThisMonth returns the dollars of the sources with a prefix, such as
-// "cron:", with estimates for calls of unknown cost.
-func SpendThisMonth(e *workspace.Env, prefix string) (float64, error) {
-	return withLedger(e, func(l *cost.Ledger) (float64, error) { return l.ThisMonth(prefix) })
+	return withLedger(e, func(l *cost.Ledger) ([]cost.Standing, error) { return l.TeamToday(ctx) })
 }
 
 // MedianTokens returns the median size of a recent call, for the tiers that have one.
@@ -126,17 +112,4 @@ type CostPrune struct {
 func PruneCosts(e *workspace.Env, age time.Duration) (CostPrune, error) {
 	days, err := withLedger(e, func(l *cost.Ledger) ([]string, error) { return l.Prune(age, e.DryRun) })
 	return CostPrune{days, e.DryRun}, err
-}
-
-// SpendOf returns what one source's calls are known to have cost, and how many
-// more cost an unknown amount. It covers as many days as one run can span.
-func SpendOf(e *workspace.Env, source string) (usd float64, unknownCalls int, err error) {
-	const days = 32
-	report, err := Cost(e, CostOptions{Days: days, Source: source})
-	if err != nil {
-		return 0, 0, err
-	} else if report.Total.CostUSD != nil {
-		usd = *report.Total.CostUSD
-	}
-	return usd, report.Total.UnknownCalls, nil
 }

@@ -34,14 +34,23 @@ func settingsOf(w *workspace.Workspace) (*modelSettings, error) {
 	return loadModelSettings(repo)
 }
 
-// settingsAnywhere also works outside a repository.
-func settingsAnywhere(e *workspace.Env) (*modelSettings, error) {
-	w, err := e.Open()
-	if err != nil {
-		return loadModelSettings(&config.Repo{})
+// anywhere runs a query under the settings that apply in a folder. Outside a
+// repository those are the user's alone, and the workspace is nil.
+func anywhere[Result any](
+	e *workspace.Env, query func(*workspace.Workspace, *modelSettings) (Result, error),
+) (none Result, err error) {
+	var s *modelSettings
+	w, outside := e.Open()
+	if outside != nil {
+		s, err = loadModelSettings(&config.Repo{})
+	} else {
+		defer w.Repo.Close()
+		s, err = settingsOf(w)
 	}
-	defer w.Repo.Close()
-	return settingsOf(w)
+	if err != nil {
+		return none, err
+	}
+	return query(w, s)
 }
 
 func (s *modelSettings) registry() registry.Registry { return registry.New(s.user.Models, s.repo) }

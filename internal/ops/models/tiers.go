@@ -32,18 +32,21 @@ func ResolveTiers(e *workspace.Env, only config.Tier, model string, all bool) (*
 	if only == "" && model != "" {
 		return nil, fault.New(fault.Usage, "--model overrides one tier here; name it with --tier")
 	}
-	s, err := settingsAnywhere(e)
-	if err != nil {
-		return nil, err
-	}
-	provider, err := s.provider(config.Provider{}, e.Dir)
+	return anywhere(e, func(_ *workspace.Workspace, s *modelSettings) (*TierModels, error) {
+		result, err := s.resolveTiers(e.Dir, only, model)
+		if err == nil && all {
+			result.Models = s.registry().All()
+		}
+		return result, err
+	})
+}
+
+func (s *modelSettings) resolveTiers(dir string, only config.Tier, model string) (*TierModels, error) {
+	provider, err := s.provider(config.Provider{}, dir)
 	if err != nil {
 		return nil, err
 	}
 	result := &TierModels{Ceiling: s.tiers().Ceiling(), RegistryDate: registry.Date}
-	if all {
-		result.Models = s.registry().All()
-	}
 	for _, tier := range config.Tiers() {
 		if only != "" && tier != only {
 			continue

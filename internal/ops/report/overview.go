@@ -10,8 +10,6 @@ import (
 	"holdfast/internal/core/check"
 	"holdfast/internal/core/mask"
 	"holdfast/internal/core/record"
-	"holdfast/internal/kinds/roadmap"
-	"holdfast/internal/kinds/ticket"
 	"holdfast/internal/ops/audit"
 	"holdfast/internal/ops/gate"
 	"holdfast/internal/ops/models"
@@ -56,17 +54,9 @@ type Overview struct {
 type BundleOverview struct {
 	tickets.Board
 	Graph *digraph.Drawing `json:"graph"`
-	// Roadmap is a path, or "".
-	Roadmap string `json:"roadmap"`
-	// Problem says why no command will work on it. None of its tickets is then on
-	// the board.
-	Problem string `json:"problem"`
-	// Tally counts tickets as a roadmap's does steps.
-	tickets.Tally
 }
 
-// OverviewOf gathers everything.
-func OverviewOf(w *workspace.Workspace, opts Options) (*Overview, error) {
+func overviewOf(w *workspace.Workspace, opts Options) (*Overview, error) {
 	hide := new(mask.Mask)
 	w.Repo.OnRead = func(content []byte) {
 		hide.Learn(content)
@@ -82,45 +72,65 @@ func OverviewOf(w *workspace.Workspace, opts Options) (*Overview, error) {
 	}
 	o := &Overview{Name: origin.Name(), Commit: t.Snap.Head.Commit, Made: w.Now(), Tree: t, Mask: hide}
 	o.permalink = origin.Permalink(t.Config.Export.Permalink)
-	if opts.Spend != nil {
-		if o.Cost, err = models.Cost(w.Env, *opts.Spend); err != nil {
+	for _, add := range []func(*workspace.Workspace, Options) error{o.addSpend, o.addFindings, o.addWork} {
+		if err := add(w, opts); err != nil {
 			return nil, err
-		}
-	}
-	if opts.Audit {
-		if o.Audit, err = audit.Run(w, audit.Options{}); err != nil {
-			return nil, err
-		}
-		o.Check = o.Audit.Check
-	} else if o.Check, err = gate.Check(w, gate.CheckOptions{}); err != nil {
-		return nil, err
-	}
-	if o.Drift, err = pins.Drift(w, nil); err != nil {
-		return nil, err
-	}
-	if o.Queue, err = queueops.Sweep(w); err != nil {
-		return nil, err
-	}
-	dropIgnored(t, o.Queue)
-	if o.Progress, err = tickets.Progress(w, tickets.ProgressOptions{}); err != nil {
-		return nil, err
-	}
-	all, err := tickets.Progress(w, tickets.ProgressOptions{All: true})
-	if err != nil {
-		return nil, err
-	}
-	o.Parked = slices.DeleteFunc(all.Roadmaps, func(r tickets.RoadmapProgress) bool {
-		return !roadmap.Parked(t.File(r.Path))
-	})
-	for _, open := range []bool{true, false} {
-		for _, b := range bundle.All(t) {
-			if b.Open() == open {
-				o.Bundles = append(o.Bundles, bundleOverview(b))
-			}
 		}
 	}
 	o.Entries, o.Supersessions = entries(t, o.Check.Findings), records.SupersessionGraph(t)
 	return o, t.Err()
+}
+
+func (o *Overview) addSpend(w *workspace.Workspace, opts Options) error {
+	if opts.Spend == nil {
+		return nil
+	}
+	ledger, err := models.Ledger(w)
+	if err == nil {
+		o.Cost, err = ledger.Report(*opts.Spend)
+	}
+	return err
+}
+
+func (o *Overview) addFindings(w *workspace.Workspace, opts Options) (err error) {
+	if !opts.Audit {
+		o.Check, err = gate.Check(w, gate.CheckOptions{})
+	} else if o.Audit, err = audit.Run(w, audit.Options{}); err == nil {
+		o.Check = o.Audit.Check
+	}
+	if err == nil {
+		o.Drift, err = pins.Drift(w, nil)
+	}
+	return err
+}
+
+func (o *Overview) addWork(w *workspace.Workspace, _ Options) (err error) {
+	if o.Queue, err = queueops.Sweep(w); err != nil {
+		return err
+	}
+	o.Queue.Items = slices.DeleteFunc(o.Queue.Items, func(item queueops.Gated) bool {
+		return ignored(o.Tree, item.Path)
+	})
+	if o.Progress, err = tickets.Progress(w, tickets.ProgressOptions{}); err != nil {
+		return err
+	}
+	all, err := tickets.Progress(w, tickets.ProgressOptions{All: true})
+	if err != nil {
+		return err
+	}
+	o.Parked = slices.DeleteFunc(all.Roadmaps, func(r tickets.RoadmapProgress) bool {
+		return slices.ContainsFunc(o.Progress.Roadmaps, func(live tickets.RoadmapProgress) bool {
+			return live.Path == r.Path
+		})
+	})
+	for _, open := range []bool{true, false} {
+		for _, b := range bundle.All(o.Tree) {
+			if b.Open() == open {
+				o.Bundles = append(o.Bundles, BundleOverview{tickets.BoardOf(b), records.DependencyGraph(b)})
+			}
+		}
+	}
+	return nil
 }
 
 // ignored reports whether a record is one that git does not list. The page is
@@ -128,27 +138,4 @@ func OverviewOf(w *workspace.Workspace, opts Options) (*Overview, error) {
 func ignored(t *record.Tree, path string) bool {
 	_, listed := t.Snap.Entry(path)
 	return !listed
-}
-
-func dropIgnored(t *record.Tree, sweep *queueops.SweepResult) {
-	sweep.Items = slices.DeleteFunc(sweep.Items, func(item queueops.Gated) bool { return ignored(t, item.Path) })
-}
-
-func bundleOverview(b *bundle.Bundle) BundleOverview {
-	o := BundleOverview{Board: tickets.BoardOf(b), Graph: records.DependencyGraph(b)}
-	if b.Roadmap != nil {
-		o.Roadmap = b.Roadmap.Path
-	}
-	if err := b.Usable(); err != nil {
-		o.Problem, o.Columns = err.Error(), nil
-	}
-	for _, t := range b.Tickets {
-		if t.Status == ticket.Done {
-			o.Done++
-		} else if t.Pending() {
-			o.Open++
-		}
-	}
-	o.Percent = o.Counts.Percent()
-	return o
 }

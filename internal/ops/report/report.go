@@ -2,8 +2,8 @@
 package report
 
 import (
+	"holdfast/internal/agent/cost"
 	"holdfast/internal/base/fault"
-	"holdfast/internal/ops/models"
 	"holdfast/internal/ops/workspace"
 )
 
@@ -12,7 +12,7 @@ type Options struct {
 	// Out is from the command line, and may lie outside the repository.
 	Out string
 	// Spend is nil to leave spending out.
-	Spend *models.CostOptions
+	Spend *cost.Query
 	// Audit adds the findings of audit to those of check.
 	Audit bool
 }
@@ -42,7 +42,7 @@ func Write(w *workspace.Workspace, opts Options, render func(*Overview) ([]byte,
 	if err := w.MayReplace(opts.Out, ".html", ".htm"); err != nil {
 		return nil, err
 	}
-	o, err := OverviewOf(w, opts)
+	o, err := overviewOf(w, opts)
 	if err != nil {
 		return nil, err
 	}

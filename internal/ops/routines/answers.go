@@ -18,8 +18,8 @@ import (
 	"holdfast/internal/ops/workspace"
 )
 
-// Unproven is the code of the refusal to promote an answer.
-const Unproven fault.Code = "unproven"
+// unproven is the code of the refusal to promote an answer.
+const unproven fault.Code = "unproven"
 
 const (
 	// answeredBy starts the note of an attestation.
@@ -55,8 +55,8 @@ type Attested struct {
 
 // Attest closes a work order by naming the file that answers it.
 func Attest(ctx context.Context, w *workspace.Workspace, d queueops.Decision, artifact string) (*Attested, error) {
-	if err := workspace.Required("artifact", artifact,
-		"name the pattern, skill or rule that answers the work order"); err != nil {
+	const purpose = "name the pattern, skill or rule that answers the work order"
+	if err := workspace.Required("artifact", artifact, purpose); err != nil {
 		return nil, err
 	}
 	it, err := namedOrder(w, d.Item)
@@ -197,18 +197,18 @@ func Promote(ctx context.Context, w *workspace.Workspace, name string, o LearnOp
 	result := &Promoted{answerTo(it, history), workspace.Written{DryRun: w.DryRun}}
 	switch a := result.Answer; {
 	case a.State == "unanswered":
-		return nil, fault.Refuse(Unproven,
+		return nil, fault.Refuse(unproven,
 			`%s has no answer yet; run "holdfast learn attest %[1]s --artifact PATH" while it is open`, a.ID)
 	case a.State == "returned":
-		return nil, fault.Refuse(Unproven,
+		return nil, fault.Refuse(unproven,
 			`it has come back %s since %s was attested; mend that, reopen the order with `+
 				`"holdfast set %s status=open", and attest it again`, phrase.Count(a.After, "time"), a.Artifact, a.ID)
 	case learn.NeedsTranscripts(a.Signature) && o.Transcripts == "" && a.State == "watching":
-		return nil, fault.Refuse(Unproven, "only transcripts can show that %s has stopped; add --transcripts DIR", a.ID)
+		return nil, fault.Refuse(unproven, "only transcripts can show that %s has stopped; add --transcripts DIR", a.ID)
 	case it.Tree().File(a.Artifact) == nil:
-		return nil, fault.Refuse(Unproven, "its answer, %s, is gone; reopen %s, and attest another", a.Artifact, a.ID)
+		return nil, fault.Refuse(unproven, "its answer, %s, is gone; reopen %s, and attest another", a.Artifact, a.ID)
 	case a.State == "watching":
-		return nil, fault.Refuse(Unproven,
+		return nil, fault.Refuse(unproven,
 			"%s has had %s that could have shown the problem, and needs %d; try again later",
 			a.Artifact, phrase.Count(a.RunsAfter, "later run"), learn.RunsToPromote)
 	case a.State == "promoted":

@@ -19,10 +19,10 @@ import (
 	"holdfast/internal/ops/workspace"
 )
 
-// routineHost is the routine.Host of a workspace.
-type routineHost struct{ w *workspace.Workspace }
+// host is the routine.Host of a workspace.
+type host struct{ w *workspace.Workspace }
 
-func (h routineHost) Ask(
+func (h host) Ask(
 	ctx context.Context, r *routine.Routine, prompt string, within llm.Confinement,
 ) (*llm.Answer, error) {
 	q := models.Question{
@@ -41,7 +41,7 @@ func (h routineHost) Ask(
 	return models.Ask(ctx, h.w, q)
 }
 
-func (h routineHost) ScopeSHA(scope []string) (string, error) {
+func (h host) ScopeSHA(scope []string) (string, error) {
 	shas, err := models.ScopeSHAs(h.w, scope)
 	if err != nil {
 		return "", err
@@ -51,30 +51,24 @@ func (h routineHost) ScopeSHA(scope []string) (string, error) {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", shas))), nil
 }
 
-func (h routineHost) Committed(path string) (time.Time, error) { return h.w.Repo.LastChanged(path) }
+func (h host) Committed(path string) (time.Time, error) { return h.w.Repo.LastChanged(path) }
 
-func (h routineHost) Waiting() (int, error) {
+func (h host) Waiting() (int, error) {
 	h.w.Refresh() // a step may have filed or closed some
 	waiting, err := queueops.Waiting(h.w)
 	return len(waiting), err
 }
 
-func (h routineHost) Spent() (float64, error) {
-	return models.SpendThisMonth(h.w.Env, cost.RoutineSource)
-}
-
-func (h routineHost) Screen(name, text string) error {
+func (h host) Screen(name, text string) error {
 	return h.w.Screen(workspace.Outgoing{Name: name, Text: text})
 }
 
-func (h routineHost) Booked(r *routine.Routine) (float64, int, error) {
-	return models.SpendOf(h.w.Env, cost.RoutineSource+r.Name)
-}
+func (h host) Ledger() (*cost.Ledger, error) { return models.Ledger(h.w) }
 
 // maxFiled is how many items one output may add to the queue.
 const maxFiled = 50
 
-func (h routineHost) File(r *routine.Routine, findings []routine.Finding) ([]string, error) {
+func (h host) File(r *routine.Routine, findings []routine.Finding) ([]string, error) {
 	items := make([]queue.Finding, len(findings))
 	for i, f := range findings {
 		item := queue.Finding{

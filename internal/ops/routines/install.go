@@ -34,8 +34,8 @@ type InstallOptions struct {
 	Force bool
 }
 
-// RoutineInstall is a crontab line, or a workflow and where it was written.
-type RoutineInstall struct {
+// InstallResult is a crontab line, or a workflow and where it was written.
+type InstallResult struct {
 	workspace.Written
 	Content string `json:"content"`
 	// Secrets are the variables that the routines need.
@@ -44,7 +44,7 @@ type RoutineInstall struct {
 
 // Install gives the one line or file that serves every routine. It never
 // edits a crontab.
-func Install(w *workspace.Workspace, o InstallOptions) (*RoutineInstall, error) {
+func Install(w *workspace.Workspace, o InstallOptions) (*InstallResult, error) {
 	fields := strings.Fields(o.Schedule)
 	if len(fields) > 0 {
 		if _, err := routine.ParseSchedule(o.Schedule, ""); err != nil {
@@ -63,7 +63,7 @@ func Install(w *workspace.Workspace, o InstallOptions) (*RoutineInstall, error) 
 		w.Noticef("warning: no routine has a schedule yet, so a tick will do nothing")
 	}
 	secrets, outputs := routineUses(all)
-	result := &RoutineInstall{Written: workspace.Written{DryRun: w.DryRun}, Secrets: secrets}
+	result := &InstallResult{Written: workspace.Written{DryRun: w.DryRun}, Secrets: secrets}
 	if !o.GitHub {
 		result.Content, err = cronLine(w, o)
 		return result, err

@@ -8,6 +8,7 @@ import (
 
 	"holdfast/internal/agent/learn"
 	"holdfast/internal/agent/routine"
+	"holdfast/internal/agent/transcript"
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/phrase"
 	"holdfast/internal/kinds/queue"
@@ -42,7 +43,7 @@ type WorkOrder struct {
 
 // LearnOptions say where the history is.
 type LearnOptions struct {
-	RoutineOptions
+	Options
 	// Transcripts, if set, is a folder of an agent's transcripts, or one of them.
 	Transcripts string
 }
@@ -99,10 +100,10 @@ func setbacks(ctx context.Context, w *workspace.Workspace, o LearnOptions) (h le
 		if err := h.AddTranscripts(w.Abs(o.Transcripts)); err != nil {
 			return h, err
 		} else if h.Transcripts == 0 {
-			w.Noticef("no transcript was found; Claude Code keeps its .jsonl files in ~/.claude/projects")
+			w.Noticef(transcript.NoneFound)
 		}
 	}
-	history, err := History(ctx, w, "", 0, o.RoutineOptions)
+	history, err := History(ctx, w, "", 0, o.Options)
 	if err != nil {
 		return h, err
 	}

@@ -9,8 +9,8 @@ import (
 	"holdfast/internal/ops/workspace"
 )
 
-// RoutineStatus is a routine, and what its history says of it.
-type RoutineStatus struct {
+// Listed is a routine, and what its history says of it.
+type Listed struct {
 	Name     string       `json:"name"`
 	Path     string       `json:"path"`
 	Mode     routine.Mode `json:"mode"`
@@ -33,19 +33,19 @@ type RoutineStatus struct {
 	routine *routine.Routine
 }
 
-// RoutineList is the result of ListRoutines.
-type RoutineList struct {
-	Routines []RoutineStatus `json:"routines"`
+// ListResult is the result of List.
+type ListResult struct {
+	Routines []Listed `json:"routines"`
 }
 
 // List describes every routine.
-func List(ctx context.Context, w *workspace.Workspace, o RoutineOptions) (RoutineList, error) {
-	var list RoutineList
+func List(ctx context.Context, w *workspace.Workspace, o Options) (ListResult, error) {
+	var list ListResult
 	all, err := All(w)
 	if err != nil || (len(all) == 0 && o.Remote == "") {
 		return list, err
 	}
-	x, err := routineRunner(w, o)
+	x, err := newRunner(w, o)
 	if err != nil {
 		return list, err
 	}
@@ -54,7 +54,7 @@ func List(ctx context.Context, w *workspace.Workspace, o RoutineOptions) (Routin
 		return list, err
 	}
 	for _, r := range all {
-		status, err := routineStatus(x, r, views)
+		status, err := describe(x, r, views)
 		if err != nil {
 			return list, err
 		}
@@ -63,9 +63,9 @@ func List(ctx context.Context, w *workspace.Workspace, o RoutineOptions) (Routin
 	return list, nil
 }
 
-// routineStatus goes by the history in which the routine was served last.
-func routineStatus(x *routine.Runner, r *routine.Routine, views []*routine.View) (RoutineStatus, error) {
-	status := RoutineStatus{Name: r.Name, Path: r.File.Path, Mode: r.Mode, State: "manual", routine: r}
+// describe goes by the history in which the routine was served last.
+func describe(x *routine.Runner, r *routine.Routine, views []*routine.View) (Listed, error) {
+	status := Listed{Name: r.Name, Path: r.File.Path, Mode: r.Mode, State: "manual", routine: r}
 	var latest routine.State
 	now, spent := x.Now(), 0.0
 	for i, view := range views {
@@ -102,5 +102,5 @@ func routineStatus(x *routine.Runner, r *routine.Routine, views []*routine.View)
 	return status, err
 }
 
-// RoutineTime spells the time of a run for people.
-func RoutineTime(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }
+// FormatTime spells the time of a run for people.
+func FormatTime(t time.Time) string { return t.UTC().Format("2006-01-02 15:04 UTC") }

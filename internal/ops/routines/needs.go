@@ -14,7 +14,7 @@ import (
 
 // Needs lists what the repository's routines need in order to run.
 func Needs(w *workspace.Workspace) ([]doctor.Need, error) {
-	list, err := List(context.Background(), w, RoutineOptions{})
+	list, err := List(context.Background(), w, Options{})
 	if err != nil {
 		return []doctor.Need{doctor.Failed("routines", err)}, nil
 	}
@@ -39,7 +39,7 @@ func Needs(w *workspace.Workspace) ([]doctor.Need, error) {
 	return append(all, models...), err
 }
 
-func (s RoutineStatus) need() doctor.Need {
+func (s Listed) need() doctor.Need {
 	id := "routine/" + s.Name
 	cure := fmt.Sprintf(`see that something runs "holdfast routine tick" ("holdfast routine install" sets that up), `+
 		`and that the default branch has the routine; `+
@@ -53,7 +53,7 @@ func (s RoutineStatus) need() doctor.Need {
 	case s.LastRun == nil:
 		return doctor.Lacking(id, s.Name+" has a schedule, and has never run", cure)
 	case s.State == "overdue":
-		return doctor.Lacking(id, fmt.Sprintf("%s is overdue since %s", s.Name, RoutineTime(*s.NextRun)), cure)
+		return doctor.Lacking(id, fmt.Sprintf("%s is overdue since %s", s.Name, FormatTime(*s.NextRun)), cure)
 	}
-	return doctor.Met(id, fmt.Sprintf("%s last ran at %s (%s)", s.Name, RoutineTime(s.LastRun.Time), s.LastRun.Outcome))
+	return doctor.Met(id, fmt.Sprintf("%s last ran at %s (%s)", s.Name, FormatTime(s.LastRun.Time), s.LastRun.Outcome))
 }

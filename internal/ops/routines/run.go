@@ -5,33 +5,28 @@ import (
 	"context"
 
 	"holdfast/internal/agent/routine"
-	"holdfast/internal/base/config"
 	"holdfast/internal/base/fault"
 	"holdfast/internal/base/state"
 	"holdfast/internal/ops/workspace"
 )
 
-// RoutineOptions is what the routine commands share.
-type RoutineOptions struct {
+// Options is what the routine commands share.
+type Options struct {
 	// Remote keeps the history and the claims, in place of this clone.
 	Remote string
 	Force  bool
 }
 
-func routineRunner(w *workspace.Workspace, o RoutineOptions) (*routine.Runner, error) {
+func newRunner(w *workspace.Workspace, o Options) (*routine.Runner, error) {
 	settings, err := w.Config()
 	if err != nil {
 		return nil, err
 	}
-	return runnerWith(w, settings, o)
-}
-
-func runnerWith(w *workspace.Workspace, settings *config.Repo, o RoutineOptions) (*routine.Runner, error) {
 	history, err := state.Open(w.Repo, routine.SharedName, o.Remote)
 	history.DryRun = w.DryRun
 	return &routine.Runner{
 		Files: w.Files(), Settings: &settings.Routines, History: routine.History{Store: history},
-		Host: routineHost{w}, Now: w.Now, Noticef: w.Noticef, DryRun: w.DryRun, Force: o.Force,
+		Host: host{w}, Now: w.Now, Noticef: w.Noticef, DryRun: w.DryRun, Force: o.Force,
 	}, err
 }
 
@@ -45,7 +40,7 @@ func All(w *workspace.Workspace) ([]*routine.Routine, error) {
 	return all, t.Err()
 }
 
-func namedRoutine(w *workspace.Workspace, name string, o RoutineOptions) (*routine.Runner, *routine.Routine, error) {
+func namedRoutine(w *workspace.Workspace, name string, o Options) (*routine.Runner, *routine.Routine, error) {
 	t, err := w.Tree()
 	if err != nil {
 		return nil, nil, err
@@ -55,7 +50,7 @@ func namedRoutine(w *workspace.Workspace, name string, o RoutineOptions) (*routi
 	if err != nil {
 		return nil, nil, err
 	}
-	x, err := routineRunner(w, o)
+	x, err := newRunner(w, o)
 	return x, r, err
 }
 
@@ -74,46 +69,46 @@ func knownHistories(ctx context.Context, w *workspace.Workspace, x *routine.Runn
 	return views, err
 }
 
-// RoutineRun is the result of RunRoutine.
-type RoutineRun struct {
+// RunResult is the result of Run.
+type RunResult struct {
 	*routine.Run
 	DryRun bool `json:"dry_run"`
 }
 
 // Run runs one routine now. A run that fails is a result, not an error.
-func Run(ctx context.Context, w *workspace.Workspace, name string, o RoutineOptions) (RoutineRun, error) {
+func Run(ctx context.Context, w *workspace.Workspace, name string, o Options) (RunResult, error) {
 	x, r, err := namedRoutine(w, name, o)
 	if err != nil {
-		return RoutineRun{}, err
+		return RunResult{}, err
 	}
 	run, err := x.Run(ctx, r)
-	return RoutineRun{run, w.DryRun}, err
+	return RunResult{run, w.DryRun}, err
 }
 
-// RoutinePrecheck is the result of PrecheckRoutine.
-type RoutinePrecheck struct {
+// PrecheckResult is the result of Precheck.
+type PrecheckResult struct {
 	Routine string `json:"routine"`
 	routine.Decision
 }
 
 // Precheck says whether a routine's model would be started now.
-func Precheck(ctx context.Context, w *workspace.Workspace, name string, o RoutineOptions) (RoutinePrecheck, error) {
+func Precheck(ctx context.Context, w *workspace.Workspace, name string, o Options) (PrecheckResult, error) {
 	x, r, err := namedRoutine(w, name, o)
 	if err != nil {
-		return RoutinePrecheck{}, err
+		return PrecheckResult{}, err
 	} else if err := r.Err(); err != nil {
-		return RoutinePrecheck{}, err
+		return PrecheckResult{}, err
 	}
 	view, err := x.History.View(ctx)
 	if err != nil {
-		return RoutinePrecheck{}, err
+		return PrecheckResult{}, err
 	}
 	decision, err := x.Precheck(r, view)
-	return RoutinePrecheck{r.Name, decision}, err
+	return PrecheckResult{r.Name, decision}, err
 }
 
-// RoutineResumed is the result of ResumeRoutine.
-type RoutineResumed struct {
+// ResumeResult is the result of Resume.
+type ResumeResult struct {
 	Routine string `json:"routine"`
 	// Resumed is false if nothing was silenced.
 	Resumed bool `json:"resumed"`
@@ -121,12 +116,12 @@ type RoutineResumed struct {
 }
 
 // Resume lets a routine post the notices that it has silenced.
-func Resume(ctx context.Context, w *workspace.Workspace, name string, o RoutineOptions) (RoutineResumed, error) {
+func Resume(ctx context.Context, w *workspace.Workspace, name string, o Options) (ResumeResult, error) {
 	x, r, err := namedRoutine(w, name, o)
 	if err != nil {
-		return RoutineResumed{}, err
+		return ResumeResult{}, err
 	}
-	result := RoutineResumed{Routine: r.Name, DryRun: w.DryRun}
+	result := ResumeResult{Routine: r.Name, DryRun: w.DryRun}
 	if result.Resumed, err = x.Resume(ctx, r); err != nil || result.Resumed || o.Remote != "" {
 		return result, err
 	}
@@ -141,26 +136,26 @@ func Resume(ctx context.Context, w *workspace.Workspace, name string, o RoutineO
 	return result, err
 }
 
-// RoutineEntries is the result of RoutineHistory.
-type RoutineEntries struct {
+// HistoryResult is the result of History.
+type HistoryResult struct {
 	Entries []routine.Entry `json:"entries"`
 }
 
 // History returns the latest entries, oldest first: all for a limit of 0,
 // and every routine's for no name. The routine may since have been removed.
 func History(
-	ctx context.Context, w *workspace.Workspace, name string, limit int, o RoutineOptions,
-) (RoutineEntries, error) {
+	ctx context.Context, w *workspace.Workspace, name string, limit int, o Options,
+) (HistoryResult, error) {
 	if err := workspace.CheckLimit(limit); err != nil {
-		return RoutineEntries{}, err
+		return HistoryResult{}, err
 	}
-	x, err := routineRunner(w, o)
+	x, err := newRunner(w, o)
 	if err != nil {
-		return RoutineEntries{}, err
+		return HistoryResult{}, err
 	}
 	views, err := knownHistories(ctx, w, x)
 	if err != nil {
-		return RoutineEntries{}, err
+		return HistoryResult{}, err
 	}
 	var unknown error
 	if name != "" {
@@ -175,5 +170,5 @@ func History(
 	} else if limit > 0 {
 		entries = entries[max(0, len(entries)-limit):]
 	}
-	return RoutineEntries{entries}, err
+	return HistoryResult{entries}, err
 }

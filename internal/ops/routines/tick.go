@@ -6,14 +6,15 @@ import (
 	"slices"
 
 	"holdfast/internal/agent/routine"
+	"holdfast/internal/base/config"
 	"holdfast/internal/base/git"
 	"holdfast/internal/base/phrase"
 	"holdfast/internal/core/record"
 	"holdfast/internal/ops/workspace"
 )
 
-// RoutineTick is the result of Tick.
-type RoutineTick struct {
+// TickResult is the result of Tick.
+type TickResult struct {
 	Runs []*routine.Run `json:"runs"`
 	// Uncommitted names the working tree's scheduled routines that the default branch does not have.
 	Uncommitted []string `json:"passed_over"`
@@ -22,13 +23,15 @@ type RoutineTick struct {
 
 // Tick runs the routines that are due. Nobody is watching, so the routines and their
 // settings are the default branch's, whatever is checked out.
-func Tick(ctx context.Context, w *workspace.Workspace, o RoutineOptions) (RoutineTick, error) {
-	result := RoutineTick{DryRun: w.DryRun}
+func Tick(ctx context.Context, w *workspace.Workspace, o Options) (TickResult, error) {
+	result := TickResult{DryRun: w.DryRun}
 	t, vouch, err := trustedTree(w, o)
 	if err != nil {
 		return result, err
 	}
-	x, err := runnerWith(w, t.Config, o)
+	// The caps, the models and the secret detectors are among those settings.
+	w.Config = func() (*config.Repo, error) { return t.Config, nil }
+	x, err := newRunner(w, o)
 	if err != nil {
 		return result, err
 	}
@@ -49,7 +52,7 @@ func Tick(ctx context.Context, w *workspace.Workspace, o RoutineOptions) (Routin
 
 // trustedTree returns the default branch, and what vouches for its routines. With no such
 // branch, it is the working tree, for which nothing does.
-func trustedTree(w *workspace.Workspace, o RoutineOptions) (*record.Tree, func(*routine.Routine) error, error) {
+func trustedTree(w *workspace.Workspace, o Options) (*record.Tree, func(*routine.Routine) error, error) {
 	trunk, unknown := w.Repo.Trunk(o.Remote != "")
 	if unknown != nil {
 		t, err := w.Tree()
@@ -93,11 +96,14 @@ func vouch(repo *git.Repo, trunk git.Trunk, r *routine.Routine) error {
 
 func differing(trusted, here *git.Snapshot, reach *routine.Reach) ([]string, error) {
 	diff, err := git.Compare(trusted, here)
+	if err != nil {
+		return nil, err
+	}
 	var paths []string
 	for _, e := range slices.Concat(diff.Modified, diff.Added) {
 		if reach.Covers(e) {
 			paths = append(paths, e.Path)
 		}
 	}
-	return paths, err
+	return paths, nil
 }

@@ -15,6 +15,12 @@ type Board struct {
 	Status  string         `json:"status"`
 	Phases  []bundle.Phase `json:"phases"`
 	Columns []Column       `json:"columns"`
+	// Roadmap is a path, or "".
+	Roadmap string `json:"roadmap"`
+	// Problem says why no command will work on the bundle. There are then no Columns.
+	Problem string `json:"problem"`
+	// Tally counts tickets as a roadmap's does steps.
+	Tally
 }
 
 // Column is draft, waiting, ready, in-progress (if any ticket is), done, deferred or cancelled.
@@ -25,8 +31,23 @@ type Column struct {
 
 // BoardOf sorts a bundle's tickets into columns. Those under ready can start now.
 func BoardOf(b *bundle.Bundle) Board {
-	const waiting = "waiting"
 	board := Board{Name: b.Name, Path: b.Dir, Title: b.Title(), Status: b.Status(), Phases: b.Phases}
+	if b.Roadmap != nil {
+		board.Roadmap = b.Roadmap.Path
+	}
+	for _, t := range b.Tickets {
+		if t.Status == ticket.Done {
+			board.Done++
+		} else if t.Pending() {
+			board.Open++
+		}
+	}
+	board.Percent = board.Counts.Percent()
+	if err := b.Usable(); err != nil {
+		board.Problem = err.Error()
+		return board
+	}
+	const waiting = "waiting"
 	names := []string{
 		ticket.Draft, waiting, ticket.Ready, ticket.InProgress, ticket.Done, ticket.Deferred, ticket.Cancelled,
 	}

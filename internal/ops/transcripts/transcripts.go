@@ -26,7 +26,7 @@ func Tools(e *workspace.Env, args []string, o transcript.ToolOptions) (*transcri
 	}
 	report, err := transcript.CountTools(files, o)
 	if err == nil && report.Summary.Files == 0 {
-		e.Noticef("no transcript was found; Claude Code keeps its .jsonl files in ~/.claude/projects")
+		e.Noticef(transcript.NoneFound)
 	}
 	return report, err
 }

@@ -21,7 +21,7 @@ func (w *Workspace) Screen(texts ...Outgoing) error {
 	if _, err := w.Config(); err != nil {
 		return err
 	}
-	return Screen(texts, secret.Stopped, "remove it, or name a mistaken detector in [secrets] disable")
+	return screenWith(texts, secret.Stopped, "remove it, or name a mistaken detector in [secrets] disable")
 }
 
 // ScreenShared is Screen for what other projects will read. It also refuses
@@ -34,12 +34,14 @@ func (w *Workspace) ScreenShared(texts ...Outgoing) error {
 	if err != nil {
 		return err
 	}
-	return Screen(texts, func(text []byte) []secret.Hit { return secret.FindPrivate(text, user.Sharing.Confidential) },
+	return screenWith(texts, func(text []byte) []secret.Hit {
+		return secret.FindPrivate(text, user.Sharing.Confidential)
+	},
 		"take out what identifies the project or its people, and try again")
 }
 
-// Screen refuses, naming each place and the cure, if scan finds anything in the texts.
-func Screen(texts []Outgoing, scan func([]byte) []secret.Hit, cure string) error {
+// screenWith refuses, naming each place and the cure, if scan finds anything in the texts.
+func screenWith(texts []Outgoing, scan func([]byte) []secret.Hit, cure string) error {
 	var places []string
 	for _, out := range texts {
 		text := doc.Decode([]byte(out.Text))

@@ -50,6 +50,7 @@ func TestPage(t *testing.T) {
 		pageCase{"search", worn, searchesByID},
 		pageCase{"filters", worn, filtersFindings},
 		pageCase{"counts", worn, opensEachCount},
+		pageCase{"ignored", ignoredItemPage(t), countsWhatItLeavesOut},
 		pageCase{"drift", worn, actsOnDrift},
 		pageCase{"rows", worn, reachesEveryRow},
 		pageCase{"lines", worn, opensAtTheLine},
@@ -276,4 +277,22 @@ func BenchmarkPage(b *testing.B) {
 			b.ReportMetric(float64(info.Size())/1e6, "MB")
 		})
 	}
+}
+
+func ignoredItemPage(t *testing.T) string {
+	p := newProject(t)
+	p.Write(".gitignore", "private.md\n")
+	for _, name := range []string{"shared", "private"} {
+		p.Write("agents/queue/"+name+".md", "---\nstatus: open\ncreated: 2026-03-02\n---\n# Mend it\n")
+	}
+	p.Commit("Start")
+	if out := p.run("queue", "sweep").stdout; !strings.Contains(out, "2 fresh") {
+		t.Fatalf("queue sweep says %s", out)
+	}
+	return writePage(t, p)
+}
+
+func countsWhatItLeavesOut(b *browser, page string) {
+	b.open(page, "")
+	b.shows(".answers", "1 fresh queue item", "git ignores them: 1 queue item (1 fresh)")
 }

@@ -23,11 +23,7 @@ does not now. It needs no pins and no settings. Exit 1 when there is an error.`,
   holdfast audit AGENTS.md docs
   holdfast audit --fix`,
 	}
-	f := cmd.Flags()
-	f.BoolVar(&flags.strict, "strict", false, "exit 1 on warnings too")
-	f.BoolVarP(&flags.verbose, "verbose", "v", false, "list every document and finding, also closed records and copies")
-	f.BoolVar(&flags.fix, "fix", false, "apply every fix that has one right answer")
-	f.BoolVar(&flags.diff, "diff", false, "print those fixes as a patch for git apply, and write nothing")
+	reportFlags(cmd, &flags, "list every document and finding, also closed records and copies")
 	return c.inRepo(c.writes(cmd), func(_ context.Context, w *workspace.Workspace, args []string) (outcome, error) {
 		bar := render.NewProgress(c.stderr)
 		defer bar.Close()
@@ -49,35 +45,6 @@ func (c *CLI) audited(result *audit.Result, flags checkFlags) (outcome, error) {
 	out, err := c.findings(result.Check, flags)
 	if out.result = result; c.format == "text" {
 		out.text = func(p *render.Printer) { printAudit(p, result, flags.verbose) }
-	}
-	return out, err
-}
-
-func (c *CLI) auditFix(w *workspace.Workspace, opts audit.Options, flags checkFlags) (outcome, error) {
-	w.DryRun = w.DryRun || flags.diff
-	result, err := audit.Fix(w, opts)
-	if err != nil {
-		return outcome{}, err
-	}
-	for _, skip := range result.Skipped {
-		c.noticef("left %s alone: %s", skip.Path, skip.Reason)
-	}
-	out, err := c.audited(result.Result, flags)
-	switch out.result = result; {
-	case flags.diff:
-		out.result = struct {
-			*audit.FixResult
-			Patch string `json:"patch"`
-		}{result, result.Patch()}
-		out.text = func(p *render.Printer) { printPatch(p, result.Patch()) }
-	case c.format == "text" && result.DryRun:
-		out.text = func(p *render.Printer) { printWritten(p, result.Written) }
-	case c.format == "text" && len(result.Changed) > 0:
-		out.text = func(p *render.Printer) {
-			printAudit(p, result.Result, flags.verbose)
-			p.Linef("%s %s in %s", render.Green("mended"), phrase.Count(len(result.Fixed), "finding"),
-				phrase.Count(len(result.Changed), "file"))
-		}
 	}
 	return out, err
 }

@@ -21,7 +21,7 @@ func newAuth(c *CLI) *cobra.Command {
 		Use:   "auth",
 		Short: "Keep the keys of trackers and models, encrypted",
 		Long: `Keep keys in your own holdfast folder, encrypted with AES-256-GCM. The names are
-linear, github, anthropic and openai, or one of your own. A key's environment
+linear, github, jira, anthropic and openai, or one of your own. A key's environment
 variable, such as LINEAR_API_KEY, is used in place of the stored key.`,
 		Example: "  holdfast auth set linear",
 	}, newAuthSet(c), newAuthStatus(c), newAuthRemove(c))

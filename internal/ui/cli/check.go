@@ -7,8 +7,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdfast/internal/base/fault"
-	"holdfast/internal/base/phrase"
-	"holdfast/internal/base/proc"
 	"holdfast/internal/core/check"
 	"holdfast/internal/ops/gate"
 	"holdfast/internal/ops/tickets"
@@ -45,10 +43,7 @@ not touch. Exit 1 when there is an error.`,
 	f.BoolVar(&flags.preCommit, "pre-commit", false,
 		"judge the commit, range or files that the pre-commit program names, as its hook")
 	f.BoolVar(&flags.prePush, "pre-push", false, "judge the commits being pushed, as a pre-push hook")
-	f.BoolVar(&flags.strict, "strict", false, "exit 1 on warnings too")
-	f.BoolVarP(&flags.verbose, "verbose", "v", false, "list every finding, also in closed records and copies")
-	f.BoolVar(&flags.fix, "fix", false, "apply every fix that has one right answer")
-	f.BoolVar(&flags.diff, "diff", false, "print those fixes as a patch for git apply, and write nothing")
+	reportFlags(cmd, &flags, "list every finding, also in closed records and copies")
 	f.BoolVar(&flags.NoHistory, "no-history", false, "do not read git's log to learn where missing files went")
 	f.StringVar(&flags.ticket, "ticket", "",
 		"with --staged or --since, hold the change to the boundaries of the ticket `ID`")
@@ -81,7 +76,7 @@ not touch. Exit 1 when there is an error.`,
 			flags.Extra = append(flags.Extra, tickets.BoundaryAnalyzer(w, flags.ticket))
 		}
 		if flags.fix || flags.diff {
-			return c.fix(w, flags)
+			return c.checkFix(w, flags)
 		}
 		result, err := gate.Check(w, flags.CheckOptions)
 		if err != nil {
@@ -113,52 +108,11 @@ func (c *CLI) findings(result *check.Result, flags checkFlags) (outcome, error) 
 	return out, nil
 }
 
-func (c *CLI) fix(w *workspace.Workspace, flags checkFlags) (outcome, error) {
-	w.DryRun = w.DryRun || flags.diff
-	result, err := gate.Fix(w, flags.CheckOptions)
-	if err != nil {
-		return outcome{}, err
-	}
-	for _, skip := range result.Skipped {
-		c.noticef("left %s alone: %s", skip.Path, skip.Reason)
-	}
-	out, err := c.findings(result.Result, flags)
-	out.result, out.no = result, out.no || (flags.Staged && len(result.Changed) > 0)
-	if flags.diff {
-		out.result = struct {
-			*gate.FixResult
-			Patch string `json:"patch"`
-		}{result, result.Patch()}
-		out.text = func(p *render.Printer) { printPatch(p, result.Patch()) }
-	} else if c.format == "text" {
-		out.text = func(p *render.Printer) { printFixes(p, result, flags) }
-	}
-	return out, err
-}
-
-// printPatch gives a pipe the exact bytes, and a terminal something safe to read.
-func printPatch(p *render.Printer, patch string) {
-	if p.Terminal {
-		p.Diff("", patch)
-	} else {
-		p.Patch(patch)
-	}
-}
-
-func printFixes(p *render.Printer, result *gate.FixResult, flags checkFlags) {
-	if result.DryRun {
-		printWritten(p, result.Written)
-		return
-	}
-	if len(result.Findings) > 0 || !flags.quiet() {
-		render.Findings(p, result.Result, flags.verbose)
-	}
-	if len(result.Changed) == 0 {
-		return
-	}
-	p.Linef("%s %s in %s", render.Green("mended"), phrase.Count(len(result.Fixed), "finding"),
-		phrase.Count(len(result.Changed), "file"))
-	if flags.Staged {
-		p.Linef("the fixes are not staged; run: git add -- %s", proc.Join(result.Changed))
-	}
+// reportFlags gives check and audit the flags that they share.
+func reportFlags(cmd *cobra.Command, flags *checkFlags, verbose string) {
+	f := cmd.Flags()
+	f.BoolVar(&flags.strict, "strict", false, "exit 1 on warnings too")
+	f.BoolVarP(&flags.verbose, "verbose", "v", false, verbose)
+	f.BoolVar(&flags.fix, "fix", false, "apply every fix that has one right answer")
+	f.BoolVar(&flags.diff, "diff", false, "print those fixes as a patch for git apply, and write nothing")
 }

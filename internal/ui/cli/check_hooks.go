@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"io"
-
 	"holdfast/internal/base/fault"
 	"holdfast/internal/ops/gate"
 	"holdfast/internal/ops/workspace"
@@ -30,7 +28,7 @@ func (c *CLI) checkPush(w *workspace.Workspace, flags checkFlags) (outcome, erro
 		return outcome{}, fault.New(fault.Usage,
 			"--pre-push judges only what is being pushed; run the other check by itself")
 	}
-	if input, isFile := c.stdin.(io.Writer); isFile && render.IsTerminal(input) {
+	if render.IsTerminal(c.stdin) {
 		return outcome{}, fault.New(fault.Usage,
 			`--pre-push is for git's hook, which "holdfast hook install --pre-push" writes; by hand, use --since REV`)
 	}
@@ -40,4 +38,25 @@ func (c *CLI) checkPush(w *workspace.Workspace, flags checkFlags) (outcome, erro
 		return outcome{}, err
 	}
 	return c.findings(result, flags)
+}
+
+// checkMessage is check --message. It runs on every commit, so its text is only
+// the findings.
+func (c *CLI) checkMessage(w *workspace.Workspace, flags checkFlags) (outcome, error) {
+	if len(flags.Paths) > 0 || flags.choosesSnapshot() || flags.fix || flags.diff {
+		return outcome{}, fault.New(fault.Usage, "--message judges only the message; run the other check by itself")
+	}
+	result, err := gate.CheckMessage(w, flags.message, c.stdin)
+	if err != nil {
+		return outcome{}, err
+	}
+	out, err := c.findings(result, flags)
+	if c.format == "text" {
+		out.text = func(p *render.Printer) {
+			for _, f := range result.Findings {
+				render.Finding(p, f, "")
+			}
+		}
+	}
+	return out, err
 }

@@ -19,7 +19,7 @@ import (
 )
 
 func newCost(c *CLI) *cobra.Command {
-	var o models.CostOptions
+	var o cost.Query
 	var by string
 	cmd := &cobra.Command{
 		Use:   "cost",
@@ -39,10 +39,7 @@ class. Dollars are worked out from token counts and the prices in your settings.
 			return outcome{}, fault.New(fault.Usage, "--by is %q; use %s", by, phrase.Or(costGroups))
 		}
 		o.BySession = by == "session"
-		spent, err := models.Cost(env, o)
-		if err == nil {
-			spent.Today, err = models.SpendToday(ctx, env)
-		}
+		spent, err := models.Cost(ctx, env, o)
 		return outcome{result: spent, text: func(p *render.Printer) {
 			printCost(p, spent, by)
 			printCaps(p, spent.Today)
@@ -128,8 +125,8 @@ func printCostLines(p *render.Printer, title string, lines []cost.Line) {
 			tokens = fmt.Sprint(l.Usage.Total())
 		}
 		rows = append(rows, []any{
-			l.Name, l.Calls, tokens, partlyKnown(l.CostUSD, l.UnknownCalls > 0), l.Hits, partlyKnown(l.SavedUSD,
-				l.UnknownHits > 0),
+			l.Name, l.Calls, tokens, partlyKnown(l.CostUSD, l.UnknownCalls > 0),
+			l.Hits, partlyKnown(l.SavedUSD, l.UnknownHits > 0),
 		})
 	}
 	p.Table([]string{title, "calls", "tokens", "cost", "hits", "saved"}, rows)

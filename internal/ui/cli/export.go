@@ -118,10 +118,8 @@ func newExportCSV(c *CLI) *cobra.Command {
 		x, err := export.CSV(w, name, output, readyOnly)
 		return outcome{result: x, text: func(p *render.Printer) {
 			switch {
-			case output == "" && p.Terminal:
-				p.Block("", x.CSV)
 			case output == "":
-				p.Raw(x.CSV)
+				p.Verbatim(x.CSV)
 			case x.DryRun:
 				p.Linef("dry run: %s would get %s", output, phrase.Count(x.Rows, "ticket"))
 			default:

@@ -35,7 +35,7 @@ With --transcripts, three errors of one tool are enough, and none of their text 
 func (c *CLI) learnFlags(cmd *cobra.Command) func() routines.LearnOptions {
 	o := c.routineFlags(cmd)
 	dir := cmd.Flags().String("transcripts", "", "also count the tools' errors in Claude Code's transcripts in `DIR`")
-	return func() routines.LearnOptions { return routines.LearnOptions{RoutineOptions: *o, Transcripts: *dir} }
+	return func() routines.LearnOptions { return routines.LearnOptions{Options: *o, Transcripts: *dir} }
 }
 
 func newLearnAttest(c *CLI) *cobra.Command {

@@ -70,19 +70,10 @@ means that a cap or a secret stopped the call, or that the answer fails --schema
 			if answer.DryRun && !answer.Cached {
 				p.Linef("dry run: would ask %s, and reserve %s", answer.Model, cost.FormatKnown(answer.EstimateUSD))
 			} else {
-				printAnswer(p, answer.Text)
+				p.Verbatim(answer.Text)
 			}
 		}}, nil
 	}))
-}
-
-// printAnswer keeps every byte for a program, and none that could drive a terminal.
-func printAnswer(p *render.Printer, text string) {
-	if p.Terminal {
-		p.Block("", text)
-	} else {
-		p.Raw(text)
-	}
 }
 
 func explainLookup(key string, cached bool, changed []string) string {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -128,7 +129,7 @@ Name an item or a ticket to claim that one, or to renew your lease on it.`,
 	cmd.Flags().StringVar(&opts.Actor, "actor", "", "the `NAME` of who will do the work (required)")
 	cmd.Flags().Var(&opts.Lease, "lease", "how long the claim lasts (default: [queue] lease, or 1h)")
 	return c.inRepo(cmd, func(ctx context.Context, w *workspace.Workspace, args []string) (outcome, error) {
-		opts.Name = strings.Join(args, "")
+		opts.Name = cmp.Or(args...)
 		result, err := queueops.Next(ctx, w, opts)
 		return outcome{result: result, no: err == nil && !result.Claimed, text: func(p *render.Printer) {
 			if !result.Claimed {
@@ -159,7 +160,7 @@ func newQueueRelease(c *CLI) *cobra.Command {
 	cmd.Flags().BoolVar(&opts.Done, "done", false, "the work is finished, so hand it out no more")
 	cmd.Flags().BoolVar(&opts.Force, "force", false, "end anyone's claim on ITEM, and forget that it was finished")
 	return c.inRepo(cmd, func(ctx context.Context, w *workspace.Workspace, args []string) (outcome, error) {
-		opts.Name = strings.Join(args, "")
+		opts.Name = cmp.Or(args...)
 		result, err := queueops.Release(ctx, w, opts)
 		return outcome{result: result, text: func(p *render.Printer) {
 			for _, l := range result.Released {

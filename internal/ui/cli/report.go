@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"holdfast/internal/agent/cost"
 	"holdfast/internal/base/phrase"
-	"holdfast/internal/ops/models"
 	"holdfast/internal/ops/report"
 	"holdfast/internal/ops/workspace"
 	"holdfast/internal/ui/htmlreport"
@@ -15,7 +15,7 @@ import (
 
 func newReport(c *CLI) *cobra.Command {
 	var opts report.Options
-	var spend models.CostOptions
+	var spend cost.Query
 	var withCost bool
 	cmd := &cobra.Command{
 		Use:   "report --out FILE",

@@ -27,8 +27,8 @@ commands, with your rights. They get only the credentials that it names in env.`
 }
 
 // routineFlags gives a command --remote, and completes a routine's name.
-func (c *CLI) routineFlags(cmd *cobra.Command) *routines.RoutineOptions {
-	o := new(routines.RoutineOptions)
+func (c *CLI) routineFlags(cmd *cobra.Command) *routines.Options {
+	o := new(routines.Options)
 	cmd.Flags().StringVar(&o.Remote, "remote", "", "use the history that machines share on the remote `NAME`")
 	cmd.ValidArgsFunction = func(
 		cmd *cobra.Command, args []string, typed string,

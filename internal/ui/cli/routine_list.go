@@ -40,13 +40,13 @@ func newRoutineList(c *CLI) *cobra.Command {
 	})
 }
 
-func routineRow(r routines.RoutineStatus) []any {
+func routineRow(r routines.Listed) []any {
 	last, next, spent := "never", "-", partlyKnown(r.CostUSD, r.UnknownCalls > 0)
 	if r.LastRun != nil {
-		last = fmt.Sprintf("%s (%s)", routines.RoutineTime(r.LastRun.Time), r.LastRun.Outcome)
+		last = fmt.Sprintf("%s (%s)", routines.FormatTime(r.LastRun.Time), r.LastRun.Outcome)
 	}
 	if r.NextRun != nil {
-		next = routines.RoutineTime(*r.NextRun)
+		next = routines.FormatTime(*r.NextRun)
 	}
 	return []any{render.Bold(r.Name), r.Mode, cmp.Or(r.Schedule, "-"), r.State, last, next, spent}
 }
@@ -71,7 +71,7 @@ func newRoutineHistory(c *CLI) *cobra.Command {
 			for _, e := range result.Entries {
 				took := time.Duration(e.DurationMS) * time.Millisecond
 				rows = append(rows, []any{
-					routines.RoutineTime(e.Time), render.Bold(e.Routine), styledOutcome(e.Outcome), took,
+					routines.FormatTime(e.Time), render.Bold(e.Routine), styledOutcome(e.Outcome), took,
 					cost.FormatKnown(e.CostUSD), e.Reason,
 				})
 			}

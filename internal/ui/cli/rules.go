@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/mitchellh/go-wordwrap"
@@ -20,7 +21,7 @@ func newRules(c *CLI) *cobra.Command {
 		ValidArgsFunction: completeRules,
 	}
 	return c.anywhere(cmd, func(_ context.Context, _ *workspace.Env, args []string) (outcome, error) {
-		result, err := gate.Rules(append(args, "")[0])
+		result, err := gate.Rules(cmp.Or(args...))
 		return outcome{result: result, text: func(p *render.Printer) {
 			if len(args) > 0 {
 				explainRules(p, result)

@@ -54,11 +54,8 @@ An edit that would give a record an error leaves that record as it is, with exit
 	return c.inRepo(c.writes(cmd), func(_ context.Context, w *workspace.Workspace, args []string) (outcome, error) {
 		if which.Bundle != "" {
 			result, err := records.SetMany(w, which, args)
-			return outcome{
-				result: result, text: func(p *render.Printer) {
-					printSetMany(p, result)
-				}, no: err == nil && len(result.Refused) > 0,
-			}, err
+			refused := err == nil && len(result.Refused) > 0
+			return outcome{result: result, no: refused, text: func(p *render.Printer) { printSetMany(p, result) }}, err
 		}
 		result, err := records.Set(w, args[0], args[1:])
 		return outcome{result: result, text: func(p *render.Printer) {

@@ -68,8 +68,8 @@ func (p *prose) anchor(l doc.Link, attributes, label string) (before, after stri
 	switch {
 	case to.Broken:
 		lost := strings.TrimSuffix(to.Path+"#"+to.Fragment, "#")
-		return tag(href, "broken",
-			""), `</a><small class="path bad"> broken link: ` + html.EscapeString(lost) + "</small>"
+		return tag(href, "broken", ""),
+			`</a><small class="path bad"> broken link: ` + html.EscapeString(lost) + "</small>"
 	case href != "":
 		return tag(href, "", to.Path), "</a>"
 	case strings.TrimSuffix(label, "/") == to.Path:

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"holdfast/internal/base/pathset"
+	"holdfast/internal/base/store"
 	"holdfast/internal/ops/editor"
 	"holdfast/internal/ops/workspace"
 )
@@ -128,14 +129,12 @@ func rootAbove(dir string) string {
 	}
 }
 
-// resolved follows the symlinks in as much of a path as exists.
+// resolved keeps "", which is the file of a document that has none.
 func resolved(file string) string {
-	if target, err := filepath.EvalSymlinks(file); file == "" || file == filepath.Dir(file) {
-		return file
-	} else if err == nil {
-		return target
+	if file == "" {
+		return ""
 	}
-	return filepath.Join(resolved(filepath.Dir(file)), filepath.Base(file))
+	return store.RealPath(file)
 }
 
 func within(dir, file string) (string, bool) {

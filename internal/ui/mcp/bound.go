@@ -68,10 +68,8 @@ type shortener struct {
 func shorten(object []byte, items int) ([]byte, error) {
 	var out bytes.Buffer
 	lenient := jsontext.AllowDuplicateNames(true)
-	s := shortener{
-		dec: jsontext.NewDecoder(bytes.NewBuffer(object), lenient), enc: jsontext.NewEncoder(&out,
-			lenient), items: items,
-	}
+	s := shortener{items: items}
+	s.dec, s.enc = jsontext.NewDecoder(bytes.NewBuffer(object), lenient), jsontext.NewEncoder(&out, lenient)
 	if err := s.value(); err != nil {
 		return nil, err
 	}

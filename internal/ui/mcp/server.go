@@ -62,15 +62,12 @@ func reads[In, Out any](s *server, name, description string, run func(*workspace
 }
 
 // writes offers an operation that edits records.
-func writes[In interface{ dry() bool }, Out any](
-	s *server, name, description string, run func(*workspace.Workspace, In) (Out, error),
-) {
-	offer(s, &s.files, &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{}},
-		func(w *workspace.Workspace, in In) (Out, error) {
-			w.DryRun = w.DryRun || in.dry()
-			return run(w, in)
-		})
+func writes[In writer, Out any](s *server, name, description string, run func(*workspace.Workspace, In) (Out, error)) {
+	offer(s, &s.files, &sdk.Tool{Name: name, Description: description, Annotations: &sdk.ToolAnnotations{}}, run)
 }
+
+// writer is the arguments of a tool that writes.
+type writer interface{ dry() bool }
 
 // writing is the argument that every tool that writes has.
 type writing struct {
@@ -89,12 +86,10 @@ func offer[In, Out any](s *server, lock sync.Locker, tool *sdk.Tool, run func(*w
 		defer lock.Unlock()
 		var said notices
 		env := s.env
-		env.Noticef = said.addf
-		if writer, ok := any(in).(interface{ dry() bool }); ok {
-			env.Writes = !writer.dry()
+		env.Noticef, env.Mask = said.addf, new(mask.Mask)
+		if args, ok := any(in).(writer); ok {
+			env.Writes, env.DryRun = true, env.DryRun || args.dry()
 		}
-		hide := new(mask.Mask)
-		env.Mask = hide
 		result, err := workspace.Within(&env, func(w *workspace.Workspace) (none Out, _ error) {
 			if shared, ok := any(in).(reachesRemote); ok {
 				if err := shared.checkRemote(); err != nil {
@@ -103,10 +98,10 @@ func offer[In, Out any](s *server, lock sync.Locker, tool *sdk.Tool, run func(*w
 			}
 			return run(w, in)
 		})
-		answer, err := reply(hide, result, err)
+		answer, err := reply(env.Mask, result, err)
 		if err == nil && said.text.Len() > 0 {
 			answer.Content = append(answer.Content,
-				&sdk.TextContent{Text: phrase.Clip(hide.Text(said.text.String()), maxNotices)})
+				&sdk.TextContent{Text: phrase.Clip(env.Mask.Text(said.text.String()), maxNotices)})
 		}
 		return answer, nil, err
 	})

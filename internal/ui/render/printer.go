@@ -71,13 +71,17 @@ func (s Styled) String() string { return s.text }
 // safe masks first, since an escape or a colour next to a secret would hide it from its detector.
 func (p *Printer) safe(text string) string { return Escape(p.hide.Text(text)) }
 
+func (p *Printer) paint(safe Styled) string {
+	if !p.color || safe.code == "" {
+		return safe.text
+	}
+	return "\x1b[" + safe.code + "m" + safe.text + "\x1b[0m"
+}
+
 func (p *Printer) render(arg any) any {
 	switch v := arg.(type) {
 	case Styled:
-		if p.color {
-			return "\x1b[" + v.code + "m" + p.safe(v.text) + "\x1b[0m"
-		}
-		return p.safe(v.text)
+		return p.paint(Styled{v.code, p.safe(v.text)})
 	case error, fmt.Stringer, []string:
 		return p.safe(fmt.Sprint(v))
 	}
@@ -135,6 +139,15 @@ func (p *Printer) Diff(indent, diff string) {
 // Raw prints bytes that another program will read, as they are but for secrets.
 func (p *Printer) Raw(text string) { p.Patch(p.hide.Whole(text)) }
 
+// Verbatim is Raw for a program, and Block for a terminal, which the bytes could drive.
+func (p *Printer) Verbatim(text string) {
+	if p.Terminal {
+		p.Block("", text)
+	} else {
+		p.Raw(text)
+	}
+}
+
 // Patch prints every byte, secrets too. It is for a patch of the user's own
 // files, which would not apply otherwise.
 func (p *Printer) Patch(text string) { _, _ = p.w.WriteString(text) }
@@ -148,17 +161,19 @@ func (p *Printer) Table(header []string, rows [][]any) {
 		}
 		rows = append([][]any{cells}, rows...)
 	}
-	width := func(cell any) int { return uniseg.StringWidth(p.safe(fmt.Sprint(cell))) }
-	widths := map[int]int{}
-	for _, row := range rows {
-		for i, cell := range row {
-			widths[i] = max(widths[i], width(cell))
+	// Masking is dear, so each cell is masked once.
+	cells, widths := make([][]Styled, len(rows)), map[int]int{}
+	for n, row := range rows {
+		for i, value := range row {
+			cell, _ := value.(Styled)
+			cell.text = p.safe(fmt.Sprint(value))
+			cells[n], widths[i] = append(cells[n], cell), max(widths[i], uniseg.StringWidth(cell.text))
 		}
 	}
-	for _, row := range rows {
+	for _, row := range cells {
 		var line strings.Builder
 		for i, cell := range row {
-			fmt.Fprint(&line, p.render(cell), strings.Repeat(" ", widths[i]-width(cell)+2))
+			line.WriteString(p.paint(cell) + strings.Repeat(" ", widths[i]-uniseg.StringWidth(cell.text)+2))
 		}
 		p.line(strings.TrimRight(line.String(), " "))
 	}

@@ -87,11 +87,9 @@ func SARIF(result *check.Result, version string) ([]byte, error) {
 		// uploader works out primaryLocationLineHash itself, and warns of any other value.
 		identity := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", f.Rule, f.Path, f.Subject))
 		copies[identity]++
+		rule := slices.IndexFunc(result.Rules, func(r *check.Rule) bool { return r.ID == f.Rule })
 		r := sarifResult{
-			RuleID: f.Rule, RuleIndex: slices.IndexFunc(result.Rules, func(r *check.Rule) bool {
-				return r.ID == f.Rule
-			}),
-			Level: f.Severity, Message: sarifMessage(f.Message),
+			RuleID: f.Rule, RuleIndex: rule, Level: f.Severity, Message: sarifMessage(f.Message),
 			Fingerprints: map[string]string{
 				"holdfastFinding/v1": fmt.Sprintf("%x:%d", identity[:8], copies[identity]),
 			},

@@ -123,7 +123,8 @@ const queueFacets = [
   { name: "state", any: "Blocked or not", valuesOf: (item) => (item.blocked ? "blocked" : "unblocked") },
 ];
 
-const withheldLine = `Left out, since git ignores them: ${count(withheld, "queue item")}.`;
+const withheldFresh = (data.queue.summary.fresh ?? 0) - freshItems.length;
+const withheldLine = `Left out, since git ignores them: ${count(withheld, "queue item")} (${withheldFresh} fresh).`;
 
 function queueView(query) {
   const { shown, menus } = filtered(queue, queueFacets, query);
