@@ -79,6 +79,9 @@ func Read(front doc.Front) []Pin {
 // IsPending reports whether the pin has no SHA yet.
 func (p Pin) IsPending() bool { return p.SHA == Pending || doc.MeansNothing(string(p.SHA)) }
 
+// IsDecision reports whether a pin that a file has is among its adr_refs.
+func (p Pin) IsDecision() bool { return p.Keys[0] == "adr_refs" }
+
 // IsPart reports whether the pin is on less than a whole file.
 func (p Pin) IsPart() bool { return p.Lines+p.Section+p.Symbol != "" }
 

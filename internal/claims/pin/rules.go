@@ -120,5 +120,5 @@ func report(pass *check.Pass, f *record.File, p Pin) {
 func (p Pin) IsStrict(t *record.Tree) bool {
 	resolved, _ := t.Resolve(p.Path)
 	r := t.Record(resolved)
-	return p.Strict || p.Keys[0] == "adr_refs" || (r != nil && r.Kind.Name == "adr")
+	return p.Strict || p.IsDecision() || (r != nil && r.Kind.Name == "adr")
 }

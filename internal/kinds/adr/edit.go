@@ -2,13 +2,13 @@ package adr
 
 import (
 	"fmt"
-	"net/url"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/pathset"
+	"holdfast/internal/claims/link"
 	"holdfast/internal/core/header"
 	"holdfast/internal/core/record"
 )
@@ -96,6 +96,5 @@ func linkFrom(r, other *record.Record, s header.Style) string {
 	if number := nameOf(other.File).number(); s == header.InSection && number != "" {
 		text = number + ". " + strings.NewReplacer("[", "", "]", "", `\`, "").Replace(other.Title)
 	}
-	dest := (&url.URL{Path: pathset.Rel(r.Dir(), other.Path)}).EscapedPath()
-	return fmt.Sprintf("[%s](%s)", text, strings.NewReplacer("(", "%28", ")", "%29").Replace(dest))
+	return fmt.Sprintf("[%s](%s)", text, link.To(r.Path, other.Path))
 }

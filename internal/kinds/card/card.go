@@ -48,8 +48,8 @@ type Negative struct {
 	Pos        doc.Pos
 }
 
-// IsExperience tells a lesson from a card about an outside system.
-func IsExperience(front doc.Front) bool { return front.Get("kind").Word() == "experience" }
+// isExperience tells a lesson from a card about an outside system.
+func isExperience(front doc.Front) bool { return front.Get("kind").Word() == "experience" }
 
 var keyedValue = lazyre.New(`(?i)\b(observed_at|source_version)\s*[:=]\s*["'“]?([^"'”·|;\n]{0,80})|(?:^|` +
 	`[\s·(])source=(?:"([^"]+)"|([^\s"'·|;,]+))`)
@@ -194,7 +194,7 @@ func (c *Card) Subject() string {
 }
 
 // Tier returns how freely the card may be shared.
-func (c *Card) Tier() Tier { return TierOf(c.Front.Get("tier").String(), c.Source()) }
+func (c *Card) Tier() Tier { return tierOf(c.Front.Get("tier").String(), c.Source()) }
 
 // Hypotheses returns what the card offers a plan: its positive structure, or a
 // lesson's strategy.

@@ -46,7 +46,7 @@ func readFooter(src *doc.Source) (p Provenance, start, end int) {
 		case "last_verified":
 			p.LastVerified = value
 		case "tier":
-			p.Tier = TierOf(value, "")
+			p.Tier = tierOf(value, "")
 		case "seen_in":
 			p.SeenIn = strings.Fields(strings.ReplaceAll(value, ",", " "))
 		}

@@ -35,7 +35,7 @@ var Kind = &record.Kind{
 // isCard leaves alone the plain notes that a knowledge folder may also hold.
 func isCard(f *record.File) bool {
 	front := f.Front()
-	if f.Unreadable() || IsExperience(front) || front.Get("kind").Word() == "external" ||
+	if f.Unreadable() || isExperience(front) || front.Get("kind").Word() == "external" ||
 		front.Get("type").Word() == "anti-hallucination" ||
 		slices.ContainsFunc([]*doc.Value{front.Get("trust"), front.Get("links",
 			"authoritative"), front.Get("observed_at")}, func(v *doc.Value) bool { return v != nil }) {

@@ -82,7 +82,7 @@ func isPlaceholder(text string) bool {
 
 func checkPointers(p *check.Pass, f *record.File, c *Card) {
 	authoritative := c.Front.Get("links", "authoritative")
-	if !IsExperience(c.Front) && (authoritative.IsNothing() ||
+	if !isExperience(c.Front) && (authoritative.IsNothing() ||
 		(isPlaceholder(authoritative.String()) && !doc.IsExternal(authoritative.String()))) {
 		finding := p.Reportf(pointerRule, f.Path, authoritative.Where(), "links.authoritative",
 			"the card does not say where its facts come from; set links.authoritative to a URL or a path")

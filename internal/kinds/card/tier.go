@@ -49,8 +49,8 @@ var (
 	}
 )
 
-// TierOf takes the card's own word, or else goes by the host of its source.
-func TierOf(declared, source string) Tier {
+// tierOf takes the card's own word, or else goes by the host of its source.
+func tierOf(declared, source string) Tier {
 	switch tier := Tier(strings.ToLower(declared)); tier {
 	case Public, Vendor, Proprietary:
 		return tier

@@ -141,11 +141,9 @@ func (p *Plan) find(phase *Phase, ref reference, label string) *Step {
 func (p *Plan) labelled(label string) []*Step {
 	if p.labels == nil {
 		p.labels = map[string][]*Step{}
-		for _, phase := range p.Phases {
-			for _, step := range phase.Steps {
-				own, _, _ := p.headline(step)
-				p.labels[strings.ToLower(own)] = append(p.labels[strings.ToLower(own)], step)
-			}
+		for _, step := range p.Steps() {
+			own, _, _ := p.headline(step)
+			p.labels[strings.ToLower(own)] = append(p.labels[strings.ToLower(own)], step)
 		}
 	}
 	return p.labels[strings.ToLower(label)]

@@ -1,14 +1,12 @@
 package roadmap
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/lazyre"
-	"holdfast/internal/base/phrase"
 )
 
 var (
@@ -24,46 +22,6 @@ var (
 	codePattern          = lazyre.New("(?s)``.+?``|`[^`]+`")
 	linkPattern          = lazyre.New(`!?\[([^\]]*)\]\(([^)\s]*)[^)]*\)`)
 )
-
-// maskCode blanks the code spans of inline Markdown, and keeps its offsets.
-func maskCode(text string) string {
-	if !strings.Contains(text, "`") {
-		return text
-	}
-	masked := []byte(text)
-	for i := 0; i < len(text); i++ {
-		if text[i] != '`' {
-			continue
-		}
-		end := 0
-		if !strings.HasPrefix(text[i:], "``") {
-			end = strings.IndexByte(text[i+1:], '`') + 1
-		} else if i+3 < len(text) && strings.Contains(text[i+3:], "``") {
-			end = strings.Index(text[i+3:], "``") + len("``x`")
-		}
-		for end += i; i < end; i++ {
-			masked[i] = '`'
-		}
-	}
-	return string(masked)
-}
-
-// hasAny spares most paragraphs a pattern, which is slow. The text is in lower case.
-func hasAny(text string, words ...string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return strings.Contains(text, word) })
-}
-
-// oneLine unwraps inline Markdown for a field, where a relative link leads nowhere.
-func oneLine(text string) string {
-	masked := maskCode(text)
-	matches := linkPattern().FindAllStringSubmatchIndex(masked, -1)
-	for i := len(matches) - 1; i >= 0; i-- {
-		if m := matches[i]; !doc.IsExternal(text[m[4]:m[5]]) {
-			text = text[:m[0]] + text[m[2]:m[3]] + text[m[1]:]
-		}
-	}
-	return phrase.OneLine(text)
-}
 
 // criteria returns the acceptance in a paragraph of a step, and in the list or
 // shell block that a bare label leads to.

@@ -15,16 +15,14 @@ var kiroFact = record.NewFact("kiro roadmap", func(src *doc.Source) Outline { re
 // parseKiro reads a task list in which [-] is being worked on and [~] waits its turn.
 func parseKiro(src *doc.Source) *Plan {
 	p := Parse(src)
-	for _, phase := range p.Phases {
-		for _, step := range phase.Steps {
-			for i := range step.Boxes {
-				box := &step.Boxes[i]
-				switch box.Kiro = true; box.Mark {
-				case Cancelled:
-					box.Mark = InProgress
-				case Deferred:
-					box.Mark = Open
-				}
+	for _, step := range p.Steps() {
+		for i := range step.Boxes {
+			box := &step.Boxes[i]
+			switch box.Kiro = true; box.Mark {
+			case Cancelled:
+				box.Mark = InProgress
+			case Deferred:
+				box.Mark = Open
 			}
 		}
 	}

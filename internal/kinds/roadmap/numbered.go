@@ -40,7 +40,7 @@ func (p *Plan) isNumbered(lists []*ast.List) bool {
 	}
 	for _, phase := range p.Phases {
 		if slices.ContainsFunc(phase.Steps, func(s *Step) bool {
-			return s.Boxes[0].Mark == Open || !s.item.Parent().(*ast.List).IsOrdered()
+			return s.Box().Mark == Open || !s.item.Parent().(*ast.List).IsOrdered()
 		}) {
 			return false
 		}
@@ -103,7 +103,7 @@ func (p *Plan) describes(s *section, list *ast.List) (aside, work bool) {
 		aside = (strings.HasSuffix(strings.TrimRight(text, "*_"), ":") || strings.HasSuffix(text, "**")) &&
 			asidePattern().MatchString(text)
 	}
-	for ; s != p.top() && s.parent != nil; s = s.parent {
+	for ; p.belowTop(s); s = s.parent {
 		aside, work = aside || asidePattern().MatchString(s.title), work || workPattern().MatchString(s.title)
 	}
 	return aside, work

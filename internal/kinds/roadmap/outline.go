@@ -1,6 +1,10 @@
 package roadmap
 
-import "holdfast/internal/base/doc"
+import (
+	"iter"
+
+	"holdfast/internal/base/doc"
+)
 
 // Mark is what a checkbox holds.
 type Mark byte
@@ -26,6 +30,19 @@ type Outline struct {
 	Markers []Marker
 }
 
+// Steps yields every step with its phase, in order.
+func (o Outline) Steps() iter.Seq2[*Phase, *Step] {
+	return func(yield func(*Phase, *Step) bool) {
+		for _, phase := range o.Phases {
+			for _, step := range phase.Steps {
+				if !yield(phase, step) {
+					return
+				}
+			}
+		}
+	}
+}
+
 // Phase is the steps under one heading, or under several with one id.
 type Phase struct {
 	ID, Title string
@@ -39,6 +56,9 @@ type Step struct {
 
 	place
 }
+
+// Box returns its own.
+func (s *Step) Box() Box { return s.Boxes[0] }
 
 // Box is one checkbox.
 type Box struct {

@@ -40,13 +40,13 @@ const OptionalTag = "optional"
 // Read takes a step apart.
 func (p *Plan) Read(step *Step) *Task {
 	t := &Task{Text: p.markdown(step.item)}
-	if box := step.Boxes[0]; box.Bare { // so that ticking it changes no more than ticking any other
+	if box := step.Box(); box.Bare { // so that ticking it changes no more than ticking any other
 		t.Text = itemStartPattern().ReplaceAllString(t.Text, "${0}["+string(box.Written(box.Mark))+"] ")
 	}
 	if parent := step.item.Parent().Parent(); parent.Kind() == ast.KindListItem && isParagraph(parent.FirstChild()) {
 		t.Text = oneLine(p.inline(parent.FirstChild())) + "\n\n" + t.Text
 	}
-	if _, t.Tags, t.Title = p.headline(step); step.Boxes[0].Optional {
+	if _, t.Tags, t.Title = p.headline(step); step.Box().Optional {
 		t.Tags = append(t.Tags, OptionalTag)
 	}
 	blocks := []ast.Node{step.item}

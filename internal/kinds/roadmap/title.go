@@ -48,7 +48,7 @@ func (p *Plan) headline(step *Step) (label string, tags []string, title string) 
 		return ast.WalkContinue, nil
 	})
 	text := phrase.OneLine(glued.String())
-	if box := step.Boxes[0]; !box.Bare {
+	if box := step.Box(); !box.Bare {
 		if text = strings.TrimSpace(text[min(len("[ ]"), len(text)):]); box.Optional {
 			text = strings.TrimLeft(text, `\* `)
 		}

@@ -27,6 +27,8 @@ const (
 	TitlePart = "#"
 	WhyPart   = "#why"
 	DoPart    = "#do"
+	// PhasePart is only in a stamp, which has there the phase that the step was in.
+	PhasePart = "phase"
 )
 
 // unmerged are the fields that say which ticket it is and where it stands, and not what
@@ -108,6 +110,9 @@ func Named(parts []Part, name string) Part {
 	}
 	return Part{}
 }
+
+// Section returns the part of its body that has a name, or one that is empty.
+func (t *Ticket) Section(name string) Part { return Named(Sections(t.Source()), name) }
 
 // Value returns what the part says, for people. A pin's SHA is no part of that.
 func (p Part) Value() string {

@@ -122,8 +122,11 @@ func checkFloor(p *check.Pass, t *Ticket) {
 	}
 }
 
-// Replaced reports whether a pin's ADR is superseded in full, and by what.
+// Replaced reports whether a pin is on a decision that is superseded in full, and by what.
 func Replaced(tree *record.Tree, p pin.Pin) (by []string, replaced bool) {
+	if !p.IsDecision() {
+		return nil, false
+	}
 	resolved, _ := tree.Resolve(p.Path)
 	r := tree.Record(resolved)
 	if r == nil || !r.Superseded {
@@ -140,7 +143,7 @@ func Replaced(tree *record.Tree, p pin.Pin) (by []string, replaced bool) {
 }
 
 func checkDecisions(p *check.Pass, t *Ticket) {
-	for _, adr := range t.ADRs() {
+	for _, adr := range pin.Of(t.File) {
 		if by, replaced := Replaced(p.Tree, adr); replaced {
 			what := "is superseded"
 			if len(by) > 0 {

@@ -164,10 +164,8 @@ func (c checklist) texts(src *doc.Source) []string {
 	return texts
 }
 
+// taskMarkerPattern fits the comments that the tool finds sections by.
 var taskMarkerPattern = lazyre.New(`(?m)^<!-- [A-Z_:]+:(?:BEGIN|END) -->\n?`)
-
-// WithoutMarkers returns a task's text without the comments that its tool finds sections by.
-func WithoutMarkers(text string) string { return taskMarkerPattern().ReplaceAllString(text, "") }
 
 // InColumn reports whether it is a task on its board, with that status in the board's own words.
 func (t *Ticket) InColumn(status string) bool {

@@ -9,7 +9,6 @@ import (
 
 	"holdfast/internal/base/config"
 	"holdfast/internal/base/pathset"
-	"holdfast/internal/claims/pin"
 	"holdfast/internal/core/record"
 	"holdfast/internal/core/schema"
 )
@@ -154,17 +153,6 @@ const PhaseScope = "phase"
 
 // CoversPhase reports whether it stands for a whole phase.
 func (t *Ticket) CoversPhase() bool { return t.Front().Get("scope").Word() == PhaseScope }
-
-// ADRs returns its adr_refs.
-func (t *Ticket) ADRs() []pin.Pin {
-	var pins []pin.Pin
-	for _, p := range pin.Of(t.File) {
-		if p.Keys[0] == "adr_refs" {
-			pins = append(pins, p)
-		}
-	}
-	return pins
-}
 
 // Folder is the tickets of one bundle.
 type Folder struct {

@@ -44,7 +44,7 @@ func requireUIDs(w *workspace.Workspace, tree *record.Tree, sources []*exportSou
 		if err != nil {
 			return err
 		}
-		s.content.UID = cmp.Or(files.UIDAt(heads.Of(tree), s.ManifestPath()), derived)
+		s.content.UID = cmp.Or(bundle.UIDAt(heads.Of(tree), s.ManifestPath()), derived)
 		manifest := tree.File(s.ManifestPath())
 		if s.content.UID == "" || manifest == nil {
 			return fault.New(UIDUncommitted,
@@ -77,7 +77,7 @@ func startBacklog(w *workspace.Workspace, tree *record.Tree, s *exportSource) er
 		return nil
 	}
 	derived, err := bundle.DeriveUID(w.Repo, "Backlog.md in "+s.Dir)
-	if s.content.UID = cmp.Or(files.UIDAt(heads.Of(tree), s.ManifestPath()), derived); err != nil {
+	if s.content.UID = cmp.Or(bundle.UIDAt(heads.Of(tree), s.ManifestPath()), derived); err != nil {
 		return err
 	} else if s.content.UID == "" {
 		return fault.New(UIDUncommitted, "this clone has neither an origin nor its first commit, "+

@@ -30,10 +30,11 @@ func Filtered(w *workspace.Workspace, filter Filter) ([]*record.Record, error) {
 	}), nil
 }
 
-// hasStatus also takes the name of a Backlog.md task's column.
+// hasStatus also takes a ticket's status in any spelling, and the name of a Backlog.md task's column.
 func hasStatus(r *record.Record, status string) bool {
 	status = record.StatusWord(status)
-	return r.Status == status || (ticket.IsTask(r) && ticket.Of(r).InColumn(status))
+	return r.Status == status || (r.Kind.Name == ticket.KindName && r.Status == ticket.StatusIn(status)) ||
+		(ticket.IsTask(r) && ticket.Of(r).InColumn(status))
 }
 
 // ListResult is some records.

@@ -9,6 +9,7 @@ import (
 	"holdfast/internal/core/record"
 	"holdfast/internal/kinds/ticket"
 	"holdfast/internal/ops/draft"
+	"holdfast/internal/ops/tickets"
 	"holdfast/internal/ops/workspace"
 	"holdfast/internal/plan/bundle"
 )
@@ -63,16 +64,8 @@ func SetMany(w *workspace.Workspace, which Selection, args []string) (*SetResult
 }
 
 func (s Selection) find(w *workspace.Workspace) (*bundle.Bundle, []*record.Record, error) {
-	tree, err := w.Tree()
+	b, err := tickets.BundleNamed(w, s.Bundle)
 	if err != nil {
-		return nil, nil, err
-	}
-	at, _ := w.RepoPath(s.Bundle) // a name need not be a path
-	b, err := bundle.Find(tree, s.Bundle, at)
-	if err != nil {
-		return nil, nil, err
-	}
-	if err := b.Usable(); err != nil {
 		return nil, nil, err
 	}
 	inPhase, err := s.phaseFilter(b)
@@ -126,8 +119,7 @@ func (s Selection) statusFilter(b *bundle.Bundle) (func(*ticket.Ticket) bool, er
 		columns = b.Board.Columns()
 	}
 	for _, given := range s.Statuses {
-		status := strings.NewReplacer("_", "-", " ", "-", "canceled", ticket.Cancelled).Replace(
-			record.StatusWord(given))
+		status := ticket.StatusIn(record.StatusWord(given))
 		if slices.ContainsFunc(columns, func(c string) bool { return strings.EqualFold(c, given) }) {
 			continue
 		} else if !slices.Contains(known, status) {

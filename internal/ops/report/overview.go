@@ -12,10 +12,10 @@ import (
 	"holdfast/internal/core/record"
 	"holdfast/internal/ops/audit"
 	"holdfast/internal/ops/gate"
+	"holdfast/internal/ops/graph"
 	"holdfast/internal/ops/models"
 	"holdfast/internal/ops/pins"
 	queueops "holdfast/internal/ops/queue"
-	"holdfast/internal/ops/records"
 	"holdfast/internal/ops/tickets"
 	"holdfast/internal/ops/workspace"
 	"holdfast/internal/plan/bundle"
@@ -77,7 +77,7 @@ func overviewOf(w *workspace.Workspace, opts Options) (*Overview, error) {
 			return nil, err
 		}
 	}
-	o.Entries, o.Supersessions = entries(t, o.Check.Findings), records.SupersessionGraph(t)
+	o.Entries, o.Supersessions = entries(t, o.Check.Findings), graph.Supersessions(t)
 	return o, t.Err()
 }
 
@@ -126,7 +126,7 @@ func (o *Overview) addWork(w *workspace.Workspace, _ Options) (err error) {
 	for _, open := range []bool{true, false} {
 		for _, b := range bundle.All(o.Tree) {
 			if b.Open() == open {
-				o.Bundles = append(o.Bundles, BundleOverview{tickets.BoardOf(b), records.DependencyGraph(b)})
+				o.Bundles = append(o.Bundles, BundleOverview{tickets.BoardOf(b), graph.Dependencies(b)})
 			}
 		}
 	}

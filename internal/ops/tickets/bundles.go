@@ -65,9 +65,14 @@ func Named(w *workspace.Workspace, name string) (*ticket.Ticket, error) {
 type Edits map[*ticket.Ticket]func(e *doc.Editor)
 
 // Edit returns the changes that edit some tickets, and that carry their
-// status and blockers to the manifest, the registry and the roadmap. The tickets
-// come first, so that a kill leaves only what "check --fix" mends.
+// status and blockers to the manifest, the registry and the roadmap. The tickets come first.
 func Edit(w *workspace.Workspace, edits Edits) ([]store.Change, error) {
+	return editAndFollow(w, edits, (*bundle.Bundle).LagsBehind)
+}
+
+func editAndFollow(
+	w *workspace.Workspace, edits Edits, lags func(b *bundle.Bundle, ids []string) []bundle.Lag,
+) ([]store.Change, error) {
 	tree, err := w.Tree()
 	if err != nil {
 		return nil, err
@@ -85,7 +90,7 @@ func Edit(w *workspace.Workspace, edits Edits) ([]store.Change, error) {
 	}
 	for _, dir := range slices.Sorted(maps.Keys(byDir)) {
 		if b := bundle.At(d.Tree, dir); b != nil {
-			if err := d.Follow(b.LagsBehind(byDir[dir])); err != nil {
+			if err := d.Follow(lags(b, byDir[dir])); err != nil {
 				return nil, err
 			}
 		}

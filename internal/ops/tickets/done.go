@@ -14,7 +14,6 @@ import (
 	"holdfast/internal/base/phrase"
 	"holdfast/internal/base/proc"
 	"holdfast/internal/kinds/ticket"
-	"holdfast/internal/ops/draft"
 	"holdfast/internal/ops/workspace"
 	"holdfast/internal/plan/bundle"
 )
@@ -74,7 +73,7 @@ func finish(w *workspace.Workspace, name string, result *DoneResult) error {
 	if err != nil {
 		return err
 	}
-	changes, err := Edit(w, Edits{t: func(e *doc.Editor) {
+	changes, err := editAndFollow(w, Edits{t: func(e *doc.Editor) {
 		if t.Status != ticket.Done {
 			e.Set(ticket.Done, "status")
 			e.Delete(ticket.VerifiedField) // it is from before the ticket was reopened
@@ -82,16 +81,9 @@ func finish(w *workspace.Workspace, name string, result *DoneResult) error {
 		if result.Verified != nil {
 			e.Set(result.Verified, ticket.VerifiedField)
 		}
-	}})
+	}}, (*bundle.Bundle).LagsBehindStatus)
 	if err != nil {
 		return err
-	}
-	if t.Status == ticket.Done { // already, and someone may have unticked its box since
-		d := draft.New(w, t.Tree())
-		if err := d.Follow(bundle.Of(t).Retick(t.ID)); err != nil {
-			return err
-		}
-		changes = append(changes, d.List()...)
 	}
 	after, err := workspace.Preview(t.Tree(), changes...)
 	if err != nil {

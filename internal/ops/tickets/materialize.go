@@ -188,7 +188,7 @@ func draftPlan(d *draft.Draft, file *record.File, plan *materialize.Result) erro
 			}
 		}
 	}
-	if _, err := d.Edit(path.Join(plan.Dir, bundle.ManifestName), func(e *doc.Editor) {
+	if _, err := d.Edit(path.Join(plan.Dir, ticket.ManifestName), func(e *doc.Editor) {
 		m := bundle.NewManifest(plan.Tier)
 		m.UID, m.Roadmap = doc.Quoted(uid), file.Path
 		m.Write(e)

@@ -46,33 +46,41 @@ func Boundary(find func(base *record.Tree) (*ticket.Ticket, error)) *check.Analy
 		changed := c.Paths()
 		excused = func(f check.Finding) bool { return isOwnEdit(t, p.Tree, changed, f) }
 		for _, path := range changed {
-			breach := Breach(t, p.Tree, path)
-			follows := Of(t).Follows(t, path)
-			switch {
-			case follows && onlyStatus(t, c.Base.File(path), p.Tree.File(path)):
-			case path == t.Path && (breach != "" || len(t.Boundaries.Allowed()) == 0):
-				p.Reportf(boundaryRule, path, doc.Pos{}, t.ID,
-					"more than the status of %s has changed; commit a change to the ticket by itself", t.ID)
-			case breach != "" && follows:
-				p.Reportf(boundaryRule, path, doc.Pos{}, t.ID,
-					"%s %s of %s, and has changed in more than that ticket's status; undo the rest", path, breach, t.ID)
-			case breach != "":
-				p.Reportf(boundaryRule, path, doc.Pos{}, t.ID,
-					"%s %s of %s; undo that change, or widen the ticket in a commit of its own", path, breach, t.ID)
-			}
+			checkPath(p, c, t, path)
 		}
-		for _, pattern := range t.Boundaries.Must {
-			if !slices.ContainsFunc(changed, func(path string) bool { return pathset.Match(pattern, path) }) {
-				p.Reportf(boundaryRule, t.Path, t.Where("boundaries"), "untouched "+pattern,
-					"%s is in must_touch, and this change does not touch it", pattern).Severity = check.Warning
-			}
-		}
-		if len(t.Boundaries.Allowed()) == 0 {
-			p.Reportf(boundaryRule, t.Path, t.Where("boundaries"), "unbounded", "%s has neither must_touch nor "+
-				"may_touch, so only must_not_touch was enforced", t.ID).Severity = check.Warning
-		}
+		checkBounds(p, t, changed)
 	}
 	return a
+}
+
+func checkPath(p *check.Pass, c *check.Change, t *ticket.Ticket, path string) {
+	breach, follows := Breach(t, p.Tree, path), Of(t).Follows(t, path)
+	switch {
+	case follows && onlyStatus(t, c.Base.File(path), p.Tree.File(path)):
+	case path == t.Path && (breach != "" || len(t.Boundaries.Allowed()) == 0):
+		p.Reportf(boundaryRule, path, doc.Pos{}, t.ID,
+			"more than the status of %s has changed; commit a change to the ticket by itself", t.ID)
+	case breach != "" && follows:
+		p.Reportf(boundaryRule, path, doc.Pos{}, t.ID,
+			"%s %s of %s, and has changed in more than that ticket's status; undo the rest", path, breach, t.ID)
+	case breach != "":
+		p.Reportf(boundaryRule, path, doc.Pos{}, t.ID,
+			"%s %s of %s; undo that change, or widen the ticket in a commit of its own", path, breach, t.ID)
+	}
+}
+
+// checkBounds warns of boundaries that a change has not met, or that are not there.
+func checkBounds(p *check.Pass, t *ticket.Ticket, changed []string) {
+	for _, pattern := range t.Boundaries.Must {
+		if !slices.ContainsFunc(changed, func(path string) bool { return pathset.Match(pattern, path) }) {
+			p.Reportf(boundaryRule, t.Path, t.Where("boundaries"), "untouched "+pattern,
+				"%s is in must_touch, and this change does not touch it", pattern).Severity = check.Warning
+		}
+	}
+	if len(t.Boundaries.Allowed()) == 0 {
+		p.Reportf(boundaryRule, t.Path, t.Where("boundaries"), "unbounded", "%s has neither must_touch nor "+
+			"may_touch, so only must_not_touch was enforced", t.ID).Severity = check.Warning
+	}
 }
 
 // Breach says why a ticket does not let a path be changed, or returns "" if it does. The
@@ -106,7 +114,7 @@ func isOwnEdit(t *ticket.Ticket, now *record.Tree, changed []string, f check.Fin
 		return false
 	}
 	return slices.ContainsFunc(pin.Of(t.File), func(p pin.Pin) bool {
-		if p.Target() != f.Subject || (p.Keys[0] == "adr_refs" && !t.Boundaries.Must.Match(p.Path)) {
+		if p.Target() != f.Subject || (p.IsDecision() && !t.Boundaries.Must.Match(p.Path)) {
 			return false
 		}
 		return !slices.ContainsFunc(changed, func(path string) bool {
@@ -165,12 +173,10 @@ func unticked(f *record.File, id string) []byte {
 	var text []byte
 	src, from := f.Source(), 0
 	var boxes []roadmap.Box
-	for _, phase := range roadmap.OutlineOf(f).Phases {
-		for _, step := range phase.Steps {
-			for i, box := range step.Boxes {
-				if len(without(box.Tickets, []string{id})) < len(box.Tickets) {
-					boxes = append(boxes, step.Boxes[i:i+1+box.Nested]...)
-				}
+	for _, step := range roadmap.OutlineOf(f).Steps() {
+		for i, box := range step.Boxes {
+			if hasID(box.Tickets, id) {
+				boxes = append(boxes, step.Boxes[i:i+1+box.Nested]...)
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"sync"
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/core/record"
@@ -39,22 +40,20 @@ func (b *Bundle) ties() []*tie {
 			continue
 		}
 		alone := map[*ticket.Ticket]*tie{}
-		for _, phase := range roadmap.OutlineOf(f).Phases {
-			for _, step := range phase.Steps {
-				for i, box := range step.Boxes {
-					tickets := b.ticketsAt(f, step, box)
-					if len(tickets) == 0 {
-						continue
-					}
-					x := alone[tickets[0]]
-					if x == nil || len(tickets) > 1 {
-						x = &tie{file: f, tickets: tickets}
-						if ties = append(ties, x); len(tickets) == 1 {
-							alone[tickets[0]] = x
-						}
-					}
-					x.boxes = append(x.boxes, step.Boxes[i:i+1+box.Nested])
+		for _, step := range roadmap.OutlineOf(f).Steps() {
+			for i, box := range step.Boxes {
+				tickets := b.ticketsAt(f, step, box)
+				if len(tickets) == 0 {
+					continue
 				}
+				x := alone[tickets[0]]
+				if x == nil || len(tickets) > 1 {
+					x = &tie{file: f, tickets: tickets}
+					if ties = append(ties, x); len(tickets) == 1 {
+						alone[tickets[0]] = x
+					}
+				}
+				x.boxes = append(x.boxes, step.Boxes[i:i+1+box.Nested])
 			}
 		}
 	}
@@ -144,13 +143,11 @@ func (x *tie) wasTicked(status string) bool {
 		return true
 	}
 	for _, outline := range pastOutlines.Of(tree)(x.file) {
-		for _, phase := range outline.Phases {
-			for _, step := range phase.Steps {
-				if slices.ContainsFunc(step.Boxes, func(box roadmap.Box) bool {
-					return box.Mark == marks[status] && len(without(box.Tickets, []string{t.ID})) < len(box.Tickets)
-				}) {
-					return true
-				}
+		for _, step := range outline.Steps() {
+			if slices.ContainsFunc(step.Boxes, func(box roadmap.Box) bool {
+				return box.Mark == marks[status] && hasID(box.Tickets, t.ID)
+			}) {
+				return true
 			}
 		}
 	}
@@ -238,3 +235,23 @@ func statusFor(t *ticket.Ticket, mark roadmap.Mark) string {
 	}
 	return ticket.Ready
 }
+
+// maxVersions is how far back in a roadmap's history a tick is looked for.
+const maxVersions = 100
+
+// pastOutlines gives the committed versions of a roadmap, newest first.
+var pastOutlines = record.NewMemo(func(tree *record.Tree) func(*record.File) []roadmap.Outline {
+	var known sync.Map
+	return func(f *record.File) []roadmap.Outline {
+		once, _ := known.LoadOrStore(f, sync.OnceValue(func() (outlines []roadmap.Outline) {
+			traces, err := tree.Snap.Repo.Past(f.Path)
+			tree.Fail(err)
+			for _, trace := range traces[:min(len(traces), maxVersions)] {
+				content := tree.Snap.Repo.ReadTrace(trace, doc.MaxFileBytes)
+				outlines = append(outlines, roadmap.Parse(doc.NewSource(content)).Outline)
+			}
+			return outlines
+		}))
+		return once.(func() []roadmap.Outline)()
+	}
+})

@@ -67,7 +67,7 @@ type Section struct{ Name, Markdown string }
 // NewBrief writes a ticket's brief in at most maxTokens, or whole for 0. It refuses
 // when an ADR pin has drifted.
 func NewBrief(t *ticket.Ticket, maxTokens int, known ...Section) (*Brief, error) {
-	if problems := Drift(t); len(problems) > 0 && !t.Closed {
+	if problems := driftOf(t); len(problems) > 0 && !t.Closed {
 		return nil, fault.Refuse(Drifted, `%s was written against decisions that have changed: %s; `+
 			`see "holdfast drift %s", bring the ticket up to date, and pin it again`,
 			t.ID, strings.Join(problems, ", and "), t.Name())

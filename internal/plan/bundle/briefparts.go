@@ -26,7 +26,7 @@ func briefHead(t *ticket.Ticket, issues []Issue) string {
 		fmt.Fprintf(&b, "- Tracker: %s\n", strings.TrimSpace(issue.Identifier+" "+issue.URL))
 	}
 	for _, reason := range Of(t).Waits()[t] {
-		if reason.Code != Started {
+		if reason.Code != started {
 			fmt.Fprintf(&b, "- Cannot start yet: %s\n", reason.Message)
 		}
 	}
@@ -71,33 +71,9 @@ func bodyParts(t *ticket.Ticket) []*part {
 	var parts []*part
 	name, first := "", src.LineOf(src.BodyStart())
 	cut := func(last int) {
-		if last < first {
-			return
+		if p := sectionPart(t, name, src.Lines(first, last)); p != nil {
+			parts = append(parts, p)
 		}
-		text := ticket.DropPointer(ticket.DropPointer(src.Lines(first, last), "Acceptance"), "Boundaries")
-		if t.Board != nil {
-			text = ticket.WithoutMarkers(text)
-		}
-		if t.Board != nil && slices.Contains([]string{"acceptance criteria", "definition of done"},
-			strings.ToLower(name)) &&
-			len(t.Acceptance) > 0 && strings.Count(strings.TrimSpace(text), "\n") <= strings.Count(text, "\n- [") {
-			return // the head has them
-		}
-		if strings.EqualFold(name, "Acceptance") { // the head has the criteria
-			lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
-				criterion, isItem := strings.CutPrefix(strings.TrimSpace(line), "- ")
-				return isItem && slices.Contains(t.Acceptance, criterion)
-			})
-			text = strings.ReplaceAll(strings.Join(lines, "\n"), "\n\n\n", "\n\n")
-		}
-		if text = strings.TrimSpace(text); text == "" || (name != "" && !strings.Contains(text, "\n")) {
-			return // no more than a heading
-		}
-		p := &part{name: "the ticket's " + cmp.Or(name, "opening"), text: text + "\n\n", rank: rankBody}
-		if strings.EqualFold(name, "Do") || (t.Board != nil && strings.EqualFold(name, "Description")) {
-			p.rank = rankTask
-		}
-		parts = append(parts, p)
 	}
 	for i, h := range src.Body().Headings {
 		if h.Level == 1 && i == 0 {
@@ -112,12 +88,36 @@ func bodyParts(t *ticket.Ticket) []*part {
 	return parts
 }
 
+// sectionPart returns nil for a section that adds nothing to the head. The name is "" for
+// what comes before any heading.
+func sectionPart(t *ticket.Ticket, name, text string) *part {
+	text, rank := t.Shown(text), rankBody
+	switch heading, isTask := strings.ToLower(name), t.Board != nil; {
+	case heading == "do", isTask && heading == "description":
+		rank = rankTask
+	case isTask && (heading == "acceptance criteria" || heading == "definition of done"):
+		if len(t.Acceptance) > 0 && strings.Count(strings.TrimSpace(text), "\n") <= strings.Count(text, "\n- [") {
+			return nil
+		}
+	case heading == "acceptance":
+		lines := slices.DeleteFunc(strings.Split(text, "\n"), func(line string) bool {
+			criterion, isItem := strings.CutPrefix(strings.TrimSpace(line), "- ")
+			return isItem && slices.Contains(t.Acceptance, criterion)
+		})
+		text = strings.ReplaceAll(strings.Join(lines, "\n"), "\n\n\n", "\n\n")
+	}
+	if text = strings.TrimSpace(text); text == "" || (name != "" && !strings.Contains(text, "\n")) {
+		return nil
+	}
+	return &part{name: "the ticket's " + cmp.Or(name, "opening"), text: text + "\n\n", rank: rank}
+}
+
 // pinParts returns the decisions, and then the sources, as they are today.
 func pinParts(t *ticket.Ticket) []*part {
 	var parts []*part
 	for _, p := range pin.Of(t.File) {
 		next, label := &part{name: doc.Code(p.Target()), rank: rankSource}, "Source"
-		if p.Keys[0] == "adr_refs" {
+		if p.IsDecision() {
 			next.rank, label = rankDecision, "Decision"
 		}
 		heading, verdict := "## "+label+": "+next.name+"\n\n", pin.Judge(t.Tree(), p)

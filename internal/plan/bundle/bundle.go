@@ -16,11 +16,8 @@ import (
 	"holdfast/internal/kinds/ticket"
 )
 
-// The files beside a bundle's tickets, and beside its folder.
-const (
-	ManifestName = ticket.ManifestName
-	RegistryName = "_registry.yml"
-)
+// RegistryName is the file that lists the bundles beside it.
+const RegistryName = "_registry.yml"
 
 // Bundle is a folder of tickets.
 type Bundle struct {
@@ -56,7 +53,7 @@ var bundles = record.NewMemo(func(tree *record.Tree) []*Bundle {
 	folders := slices.Clone(ticket.Folders(tree))
 	root := tree.Config.Tickets.Dir
 	for _, e := range tree.Snap.Under(root) {
-		if !strings.HasSuffix(e.Path, "/"+ManifestName) || !tree.InScope(e.Path) {
+		if !strings.HasSuffix(e.Path, "/"+ticket.ManifestName) || !tree.InScope(e.Path) {
 			continue
 		}
 		dir := path.Dir(e.Path)
@@ -151,7 +148,7 @@ func Find(tree *record.Tree, name, at string) (*Bundle, error) {
 }
 
 // ManifestPath returns where the manifest is, or belongs.
-func (b *Bundle) ManifestPath() string { return path.Join(b.Dir, ManifestName) }
+func (b *Bundle) ManifestPath() string { return path.Join(b.Dir, ticket.ManifestName) }
 
 // RegistryPath returns where the registry is, or belongs.
 func (b *Bundle) RegistryPath() string { return path.Join(path.Dir(b.Dir), RegistryName) }

@@ -1,9 +1,12 @@
 package bundle
 
 import (
+	"fmt"
+	"slices"
+	"strings"
+
 	"go.yaml.in/yaml/v3"
 
-	"holdfast/internal/base/config"
 	"holdfast/internal/base/doc"
 	"holdfast/internal/kinds/ticket"
 )
@@ -46,40 +49,34 @@ func (b *Bundle) graph() *yaml.Node {
 	return graph
 }
 
-// Manifest is the fields of a new manifest.yml, before its graph is added.
-type Manifest struct {
-	Version     int         `yaml:"version"`
-	UID         doc.Quoted  `yaml:"uid,omitempty"`
-	Roadmap     string      `yaml:"source_roadmap,omitempty"`
-	Status      string      `yaml:"status"`
-	PlannerTier config.Tier `yaml:"planner_tier"`
-	BuilderTier config.Tier `yaml:"builder_tier"`
-	PhaseOrder  string      `yaml:"phase_order"`
+func (b *Bundle) entryLags(t *ticket.Ticket, entry, graph *doc.Value) []Lag {
+	var lags []Lag
+	add := func(at *doc.Value, keys []string, value any, format string, args ...any) {
+		lags = append(lags, Lag{Path: b.ManifestPath(), At: at.Where(), Subject: strings.Join(keys, " "),
+			Message: fmt.Sprintf(format, args...),
+			about:   []string{t.ID}, field: &doc.Field{
+				Path: append([]string{"dependency_graph"}, keys...), Value: value,
+			}})
+	}
+	if len(entry.Fields()) == 0 {
+		add(graph, []string{t.ID}, node{t}.yaml(), "dependency_graph lacks %s", t.ID)
+		return lags
+	}
+	if status := entry.Get("status"); ticket.StatusIn(status.Word()) != t.Status {
+		add(status, []string{entry.Key, "status"}, t.Status, "%s is %q here, and %s in its file", t.ID,
+			status.String(), t.Status)
+		lags[len(lags)-1].Subject += " " + t.Status
+		lags[len(lags)-1].waits = true
+	}
+	written, blocks := entry.Get("blocks").Strings(), node{t}.blocks()
+	if differ := slices.Concat(without(written, blocks), without(blocks, written)); len(differ) > 0 &&
+		!slices.ContainsFunc(written, b.unreadable) {
+		add(entry, []string{entry.Key, "blocks"}, blocks, "%s blocks %s here, and %s by the tickets' blocked_by", t.ID,
+			listed(written), listed(blocks))
+		lag := &lags[len(lags)-1]
+		lag.about, lag.Subject = differ, lag.Subject+" "+listed(differ)
+	}
+	return lags
 }
 
-// NewManifest returns the fields that a bundle starts with.
-func NewManifest(builder config.Tier) Manifest {
-	return Manifest{
-		Version: FormatVersion, Status: ticket.Draft, PlannerTier: config.High, BuilderTier: builder,
-		PhaseOrder: "sequential",
-	}
-}
-
-// Write puts the fields in an empty file. One that has fields gets only a uid and
-// a roadmap, if it lacks them.
-func (m Manifest) Write(e *doc.Editor) {
-	if len(e.Front().Root.Fields()) == 0 {
-		fields, err := doc.MarshalFields(m)
-		if err != nil {
-			e.Fail(err)
-		}
-		e.AppendBlock(fields)
-		return
-	}
-	if e.Front().Get("uid").IsNothing() && m.UID != "" {
-		e.Set(m.UID, "uid")
-	}
-	if e.Front().Get("source_roadmap").IsNothing() && m.Roadmap != "" {
-		e.Set(m.Roadmap, "source_roadmap")
-	}
-}
+func (b *Bundle) unreadable(id string) bool { return b.Ticket(id) != nil && b.Ticket(id).Unreadable() }

@@ -1,15 +1,16 @@
 package bundle
 
 import (
-	"cmp"
 	"slices"
 
+	"holdfast/internal/base/config"
+	"holdfast/internal/base/doc"
 	"holdfast/internal/base/fault"
 	"holdfast/internal/kinds/ticket"
 )
 
-// FormatVersion is that of the manifest. One without a version has it too.
-const FormatVersion = 1
+// formatVersion is that of the manifest. One without a version has it too.
+const formatVersion = 1
 
 // inProgress is a bundle's status once work has begun.
 const inProgress = "in_progress"
@@ -23,33 +24,11 @@ func (b *Bundle) Usable() error {
 	if problem := b.Manifest.Problem; b.Manifest.Unreadable() {
 		return fault.New(fault.Input, "%s:%d: %s", b.ManifestPath(), problem.Pos.Line, problem.Message)
 	}
-	if version, _ := b.Manifest.Get("version").Int(); version > FormatVersion {
+	if version, _ := b.Manifest.Get("version").Int(); version > formatVersion {
 		return fault.New(fault.Input, "%s has format version %d, and this holdfast reads version %d; upgrade it",
-			b.ManifestPath(), version, FormatVersion)
+			b.ManifestPath(), version, formatVersion)
 	}
 	return nil
-}
-
-// UID returns the bundle's identity in trackers, or "" if it has none yet.
-func (b *Bundle) UID() string { return cmp.Or(b.Manifest.Get("uid").Strings()...) }
-
-// Issue is a ticket's place in a tracker.
-type Issue struct {
-	// Identifier is what people call it, such as ENG-12.
-	Identifier string `json:"identifier"`
-	URL        string `json:"url,omitzero"`
-}
-
-// Issues returns what export has made of a ticket.
-func (b *Bundle) Issues(t *ticket.Ticket) []Issue {
-	var issues []Issue
-	for _, tracker := range b.trackerStates() {
-		state := tracker.Get(t.ID)
-		if identifier := state.Get("identifier"); !identifier.IsNothing() && isAbout(state, t) {
-			issues = append(issues, Issue{identifier.String(), state.Get("url").String()})
-		}
-	}
-	return issues
 }
 
 // Status returns the bundle's status, as its tickets make it. A manifest may say
@@ -67,4 +46,42 @@ func (b *Bundle) Status() string {
 		return ticket.Ready
 	}
 	return ticket.Draft
+}
+
+// Manifest is the fields of a new manifest.yml, before its graph is added.
+type Manifest struct {
+	Version     int         `yaml:"version"`
+	UID         doc.Quoted  `yaml:"uid,omitempty"`
+	Roadmap     string      `yaml:"source_roadmap,omitempty"`
+	Status      string      `yaml:"status"`
+	PlannerTier config.Tier `yaml:"planner_tier"`
+	BuilderTier config.Tier `yaml:"builder_tier"`
+	PhaseOrder  string      `yaml:"phase_order"`
+}
+
+// NewManifest returns the fields that a bundle starts with.
+func NewManifest(builder config.Tier) Manifest {
+	return Manifest{
+		Version: formatVersion, Status: ticket.Draft, PlannerTier: config.High, BuilderTier: builder,
+		PhaseOrder: "sequential",
+	}
+}
+
+// Write puts the fields in an empty file. One that has fields gets only a uid and
+// a roadmap, if it lacks them.
+func (m Manifest) Write(e *doc.Editor) {
+	if len(e.Front().Root.Fields()) == 0 {
+		fields, err := doc.MarshalFields(m)
+		if err != nil {
+			e.Fail(err)
+		}
+		e.AppendBlock(fields)
+		return
+	}
+	if e.Front().Get("uid").IsNothing() && m.UID != "" {
+		e.Set(m.UID, "uid")
+	}
+	if e.Front().Get("source_roadmap").IsNothing() && m.Roadmap != "" {
+		e.Set(m.Roadmap, "source_roadmap")
+	}
 }

@@ -28,8 +28,8 @@ type markerKey struct {
 	id   string
 }
 
-// Marked reports whether a roadmap has a marker with an id.
-func Marked(f *record.File, id string) bool {
+// isMarked reports whether a roadmap has a marker with an id.
+func isMarked(f *record.File, id string) bool {
 	return markers.Of(f.Tree())[markerKey{f, record.FoldID(id)}]
 }
 
@@ -82,7 +82,8 @@ func checkMarkers(p *check.Pass) {
 			return b.Roadmap != f && !slices.Contains(b.roadmaps(), f)
 		})
 		if f.ClosedOrArchived() ||
-			(len(owners) == 0 && p.Tree.Ignored(path.Join(p.Tree.Config.Tickets.Dir, roadmap.Name(f), ManifestName))) {
+			(len(owners) == 0 &&
+				p.Tree.Ignored(path.Join(p.Tree.Config.Tickets.Dir, roadmap.Name(f), ticket.ManifestName))) {
 			continue
 		}
 		for _, m := range roadmap.OutlineOf(f).Markers {

@@ -52,13 +52,41 @@ func (b *Bundle) StepPhase(t *ticket.Ticket) *roadmap.Phase { return b.stepPhase
 // movedByHand reports whether a person has put a ticket in another phase than its step's.
 func (b *Bundle) movedByHand(t *ticket.Ticket) bool {
 	if t.Stamp.Base != nil {
-		return t.Stamp.Base["phase"] != PhaseDigest(t.Phase)
+		return t.Stamp.Base[ticket.PhasePart] != PhaseDigest(t.Phase)
 	}
 	if at := b.stepPhase[t]; !t.Stamp.First() || (at != nil && foldPhase(at.ID) == foldPhase(t.Phase)) {
 		return false
 	}
 	label, _, _ := strings.Cut(t.Origin().Phase, ":")
 	return strings.HasPrefix(label, "Phase ") && foldPhase(label) != foldPhase(t.Phase)
+}
+
+// Torn reports whether a person has put a ticket in one phase, and its step has gone to another.
+func (b *Bundle) Torn(t *ticket.Ticket) bool {
+	at, was := b.stepPhase[t], t.Stamp.Base[ticket.PhasePart]
+	switch {
+	case at == nil || was == "" || !t.Pending() || was == PhaseDigest(at.ID) ||
+		foldPhase(b.PhaseOf(t).ID) == foldPhase(at.ID):
+		return false
+	case was == ticket.Unsettled:
+		return true
+	}
+	// A phase that has only been renumbered takes its other steps along, or keeps its title.
+	for old, id := range b.renumbered {
+		if id == at.ID && PhaseDigest(old) == was {
+			return false
+		}
+	}
+	_, title, _ := strings.Cut(t.Origin().Phase, ": ")
+	return title == "" || title != roadmap.Escape(at.Title)
+}
+
+// PhaseBase returns what a ticket's stamp is to have of the phase that its step is in.
+func (b *Bundle) PhaseBase(t *ticket.Ticket, id string) string {
+	if b.Torn(t) {
+		return ticket.Unsettled
+	}
+	return PhaseDigest(id)
 }
 
 func (b *Bundle) roadmapPhases() []*roadmap.Phase {

@@ -17,8 +17,8 @@ type Reason struct {
 	Message string `json:"message"`
 }
 
-// Started is the code of the reason that someone is working on the ticket.
-const Started = ticket.InProgress
+// started is the code of the reason that someone is working on the ticket.
+const started = ticket.InProgress
 
 // Waits returns why each open ticket cannot start now. One that can has no entry.
 func (b *Bundle) Waits() map[*ticket.Ticket][]Reason {
@@ -64,7 +64,7 @@ func (b *Bundle) ownReasons(t *ticket.Ticket) []Reason {
 	case t.Status == ticket.Deferred:
 		return []Reason{{"deferred", "it is deferred"}}
 	case t.Status == ticket.InProgress:
-		return []Reason{{Started, "it is in progress"}}
+		return []Reason{{started, "it is in progress"}}
 	case t.Status == ticket.Draft && t.Board != nil:
 		add("draft", "it is a draft")
 	case t.Status == ticket.Draft:
@@ -88,7 +88,7 @@ func (b *Bundle) ownReasons(t *ticket.Ticket) []Reason {
 	if ids := Blocking(t); len(ids) > 0 {
 		add("blocked", "it is blocked by %s", phrase.Few(ids, 3))
 	}
-	for _, problem := range Drift(t) {
+	for _, problem := range driftOf(t) {
 		add("adr", "%s", problem)
 	}
 	return reasons
@@ -108,16 +108,16 @@ func Blocking(t *ticket.Ticket) []string {
 	return ids
 }
 
-// Drift says which of a ticket's ADR pins no longer hold. One that is pending has
+// driftOf says which of a ticket's ADR pins no longer hold. One that is pending has
 // nothing to drift from.
-func Drift(t *ticket.Ticket) []string {
+func driftOf(t *ticket.Ticket) []string {
 	var problems []string
 	for _, p := range pin.Of(t.File) {
 		if !p.IsStrict(t.Tree()) {
 			continue
 		}
 		state := pin.Judge(t.Tree(), p).State
-		if _, replaced := ticket.Replaced(t.Tree(), p); replaced && p.Keys[0] == "adr_refs" {
+		if _, replaced := ticket.Replaced(t.Tree(), p); replaced {
 			problems = append(problems, p.Path+" is superseded")
 		} else if state.Drifted() || state == pin.Malformed {
 			problems = append(problems, "its pin on "+p.Target()+" no longer holds ("+string(state)+")")

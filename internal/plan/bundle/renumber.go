@@ -28,16 +28,14 @@ func rename(f *record.File, steps []*roadmap.Step, old, id string, inMarkers boo
 	for _, h := range f.Body().Headings {
 		ends = append(ends, h.Line)
 	}
-	for _, phase := range outline.Phases {
-		for _, step := range phase.Steps {
-			ends = append(ends, step.Boxes[0].At.Line)
-		}
+	for _, step := range outline.Steps() {
+		ends = append(ends, step.Box().At.Line)
 	}
 	slices.Sort(ends)
 	pattern := regexp.MustCompile(`(?i)\bT-0*` + strings.TrimLeft(ticket.ID(ticket.Number(old)), "T-0") + `\b`)
 	var edits []doc.Edit
 	for _, step := range steps {
-		first := step.Boxes[0].At.Line
+		first := step.Box().At.Line
 		next, _ := slices.BinarySearch(ends, first+1)
 		start, text := src.LineStart(first), src.Lines(first, ends[next]-1)
 		markers := markerText().FindAllStringIndex(text, -1)
@@ -65,7 +63,7 @@ func Meant(referrer, t *ticket.Ticket) (*ticket.Ticket, error) {
 	for _, trace := range slices.Backward(traces) {
 		front := doc.NewSource(repo.ReadTrace(trace, doc.MaxFileBytes)).Front()
 		named := strings.Join(append(front.Get("blocked_by").Strings(), front.Get("parent").String()), ",")
-		if ids := strings.Split(named, ","); trace.Commit == "" || len(without(ids, []string{t.ID})) == len(ids) {
+		if trace.Commit == "" || !hasID(strings.Split(named, ","), t.ID) {
 			continue
 		}
 		then, err := repo.Commit(trace.Commit)
@@ -82,12 +80,6 @@ func Meant(referrer, t *ticket.Ticket) (*ticket.Ticket, error) {
 		return nil, nil
 	}
 	return candidates[0], nil
-}
-
-// isAbout reports whether an entry of a tracker's state is a ticket's, and not that of
-// another with its number.
-func isAbout(entry *doc.Value, t *ticket.Ticket) bool {
-	return cmp.Or(entry.Get("key").String(), t.Key()) == t.Key()
 }
 
 // Renumber moves what the manifest has about a ticket to its new id.

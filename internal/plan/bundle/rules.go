@@ -6,7 +6,6 @@ import (
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/git"
-	"holdfast/internal/base/pathset"
 	"holdfast/internal/core/check"
 	"holdfast/internal/core/schema"
 	"holdfast/internal/kinds/ticket"
@@ -90,18 +89,6 @@ func reportLags(p *check.Pass, lags []Lag) {
 	}
 }
 
-// ByFile splits a bundle's lags into those of each file.
-func ByFile(lags []Lag) [][]Lag {
-	var groups [][]Lag
-	for i, lag := range lags {
-		if i == 0 || lag.File() != lags[i-1].File() {
-			groups = append(groups, nil)
-		}
-		groups[len(groups)-1] = append(groups[len(groups)-1], lag)
-	}
-	return groups
-}
-
 func checkTickets(p *check.Pass, b *Bundle) {
 	unjudged := slices.ContainsFunc(b.statedRoadmaps(), func(stated string) bool {
 		resolved, presence := p.Tree.Resolve(stated)
@@ -121,7 +108,7 @@ func checkTickets(p *check.Pass, b *Bundle) {
 		case f == nil && !unjudged:
 			p.Reportf(ticket.Unknown, t.Path, t.Where("roadmap"), "roadmap "+t.Roadmap,
 				"there is no roadmap %q; give the stem of its file, or the folder of a tasks.md", t.Roadmap)
-		case f != nil && !Marked(f, t.ID):
+		case f != nil && !isMarked(f, t.ID):
 			p.Reportf(ticket.Unknown, t.Path, t.Where("id"), "marker", "no step of %s has the marker <!-- ticket: "+
 				"%s -->; add it to the step, or cancel the ticket if its step is gone", f.Path,
 				t.ID).Severity = check.Warning
@@ -135,30 +122,4 @@ func checkTickets(p *check.Pass, b *Bundle) {
 			}
 		}
 	}
-}
-
-// checkRegistry finds the entries of bundles that were archived or are gone.
-func checkRegistry(p *check.Pass, file string) {
-	registry, f := readYAML(p.Tree, file), p.Tree.File(file)
-	if reportConflict(p, f, func(base *doc.Source) *check.Fix { return settleYAML(f, base, nil) }) {
-		return
-	}
-	p.ReportProblem(file, registry.Problem, true)
-	var lags []Lag
-	for _, entry := range registry.Get("bundles").Fields() {
-		stated := pathset.Clean(entry.Get("manifest_path").String())
-		if _, presence := p.Tree.Resolve(stated); presence != git.Missing || At(p.Tree,
-			path.Join(path.Dir(file), entry.Key)) != nil || p.Tree.Ignored(stated) {
-			continue
-		}
-		if b, err := Find(p.Tree, entry.Key, ""); err == nil {
-			lags = append(lags,
-				stale(file, registry, b.ManifestPath(), "the manifest is", "bundles", entry.Key, "manifest_path")...)
-		} else {
-			lags = append(lags, Lag{Path: file, At: entry.Where(), Subject: "bundles." + entry.Key,
-				Message: "the registry has " + entry.Key + ", which is no bundle",
-				then:    func(e *doc.Editor) { e.Delete("bundles", entry.Key) }})
-		}
-	}
-	reportLags(p, lags)
 }

@@ -32,11 +32,9 @@ func (b *Bundle) seat() {
 		return
 	}
 	seats, twins := map[string][]seat{}, map[string][]*ticket.Ticket{}
-	for _, phase := range roadmap.OutlineOf(b.Roadmap).Phases {
-		for _, step := range phase.Steps {
-			for _, id := range markersOf(step) {
-				seats[id] = append(seats[id], seat{phase, []*roadmap.Step{step}})
-			}
+	for phase, step := range roadmap.OutlineOf(b.Roadmap).Steps() {
+		for _, id := range markersOf(step) {
+			seats[id] = append(seats[id], seat{phase, []*roadmap.Step{step}})
 		}
 	}
 	for _, t := range b.Tickets {
@@ -75,12 +73,12 @@ func (b *Bundle) contest(id string, tickets []*ticket.Ticket, seats []seat) {
 	}
 	var bids []bid
 	for _, t := range tickets {
-		own := wordsIn(cmp.Or(ticket.Named(ticket.Sections(t.Source()), ticket.DoPart).Text, t.Title))
+		own := wordsIn(cmp.Or(t.Section(ticket.DoPart).Text, t.Title))
 		for _, s := range joinSeats(seats, t.CoversPhase()) {
 			score := likeness(own, wordsIn(b.textOf(s.steps)))
 			// Between two steps that say the same, the one that is where and as the ticket left it.
 			for _, same := range []bool{
-				foldPhase(s.phase.ID) == foldPhase(t.Phase), s.steps[0].Boxes[0].Mark.IsOpen() == t.Pending(),
+				foldPhase(s.phase.ID) == foldPhase(t.Phase), s.steps[0].Box().Mark.IsOpen() == t.Pending(),
 			} {
 				if same {
 					score += 0.001
@@ -91,17 +89,17 @@ func (b *Bundle) contest(id string, tickets []*ticket.Ticket, seats []seat) {
 	}
 	slices.SortStableFunc(bids, func(x, y bid) int { return cmp.Compare(y.score, x.score) })
 	for _, s := range seats {
-		b.contested[claim{s.steps[0].Boxes[0].At, id}] = nil
+		b.contested[claim{s.steps[0].Box().At, id}] = nil
 	}
 	won := map[*ticket.Ticket]string{}
 	for _, bid := range bids {
 		first, seated := won[bid.t]
-		if b.contested[claim{bid.steps[0].Boxes[0].At, id}] != nil ||
+		if b.contested[claim{bid.steps[0].Box().At, id}] != nil ||
 			(seated && !b.madeOfBoth(bid.t, first, bid.seat)) {
 			continue
 		}
 		for _, step := range bid.steps {
-			b.contested[claim{step.Boxes[0].At, id}] = bid.t
+			b.contested[claim{step.Box().At, id}] = bid.t
 		}
 		if !seated {
 			won[bid.t], b.stepPhase[bid.t] = b.textOf(bid.steps), bid.phase
@@ -111,7 +109,7 @@ func (b *Bundle) contest(id string, tickets []*ticket.Ticket, seats []seat) {
 
 // madeOfBoth spots a ticket of the first version that was made from several steps.
 func (b *Bundle) madeOfBoth(t *ticket.Ticket, first string, second seat) bool {
-	do, text := ticket.Gist(ticket.Named(ticket.Sections(t.Source()), ticket.DoPart).Text), b.textOf(second.steps)
+	do, text := ticket.Gist(t.Section(ticket.DoPart).Text), b.textOf(second.steps)
 	return t.Stamp.First() && strings.Contains(do, first) && strings.Contains(do,
 		text) && !strings.Contains(first, text)
 }
@@ -132,15 +130,13 @@ func joinSeats(seats []seat, byPhase bool) []seat {
 func (b *Bundle) textOf(steps []*roadmap.Step) string {
 	if b.plan == nil {
 		b.plan, b.steps = roadmap.Of(b.Roadmap), map[doc.Pos]*roadmap.Step{}
-		for _, phase := range b.plan.Phases {
-			for _, step := range phase.Steps {
-				b.steps[step.Boxes[0].At] = step
-			}
+		for _, step := range b.plan.Steps() {
+			b.steps[step.Box().At] = step
 		}
 	}
 	var texts []string
 	for _, step := range steps {
-		texts = append(texts, b.plan.Read(b.steps[step.Boxes[0].At]).Text)
+		texts = append(texts, b.plan.Read(b.steps[step.Box().At]).Text)
 	}
 	return ticket.Gist(strings.Join(texts, "\n"))
 }
@@ -173,7 +169,7 @@ func likeness(a, b map[string]bool) float64 {
 // TicketOf returns the ticket that an id in a step of the bundle's roadmap means. Copied
 // means that it has none, because the marker is another step's.
 func (b *Bundle) TicketOf(step *roadmap.Step, id string) (t *ticket.Ticket, copied bool) {
-	if t, contested := b.contested[claim{step.Boxes[0].At, record.FoldID(id)}]; contested {
+	if t, contested := b.contested[claim{step.Box().At, record.FoldID(id)}]; contested {
 		return t, t == nil
 	}
 	return b.Ticket(id), false
@@ -186,11 +182,9 @@ func (b *Bundle) StepsOf(t *ticket.Ticket) []*roadmap.Step {
 		return nil
 	}
 	var steps []*roadmap.Step
-	for _, phase := range roadmap.OutlineOf(f).Phases {
-		for _, step := range phase.Steps {
-			if slices.Contains(markersOf(step), record.FoldID(t.ID)) && b.ticketIn(f, step, t.ID) == t {
-				steps = append(steps, step)
-			}
+	for _, step := range roadmap.OutlineOf(f).Steps() {
+		if slices.Contains(markersOf(step), record.FoldID(t.ID)) && b.ticketIn(f, step, t.ID) == t {
+			steps = append(steps, step)
 		}
 	}
 	return steps

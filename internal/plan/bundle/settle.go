@@ -151,7 +151,7 @@ func settleTicket(f *record.File, base *doc.Source) *check.Fix {
 		for _, names := range []map[string]string{merged.Base, other.Base} {
 			for name := range names {
 				digest, agreed := choose(was.Base[name], merged.Base[name], other.Base[name])
-				if merged.Base[name] = digest; !agreed && name != "phase" {
+				if merged.Base[name] = digest; !agreed && name != ticket.PhasePart {
 					merged.Base[name] = ticket.Unsettled
 				}
 			}

@@ -101,21 +101,23 @@ func (b *Bundle) Mendable() []Lag {
 // or to the bundle as a whole. It leaves the rest to those who changed the others. A status
 // that has changed wins over a box that has too.
 func (b *Bundle) LagsBehind(ids []string) []Lag {
-	return slices.DeleteFunc(b.Lags(), func(lag Lag) bool {
-		return lag.target != "" || (len(lag.about) > 0 && len(without(lag.about, ids)) == len(lag.about))
-	})
+	return slices.DeleteFunc(b.Lags(), func(lag Lag) bool { return lag.target != "" || !lag.dueTo(ids) })
 }
 
-// Retick returns the lags that make a ticket's boxes show its status again, after a person
-// has changed them and then confirmed the status.
-func (b *Bundle) Retick(ids ...string) []Lag {
-	var lags []Lag
-	for _, lag := range b.Lags() {
-		if lag.target != "" && slices.Contains(ids, lag.about[0]) {
-			lags = append(lags, Lag{Path: lag.Path, edits: lag.edits})
+// LagsBehindStatus is LagsBehind for tickets whose status a person has just set. That wins
+// over a box even if it is the status that they had.
+func (b *Bundle) LagsBehindStatus(ids []string) []Lag {
+	lags := slices.DeleteFunc(b.Lags(), func(lag Lag) bool { return !lag.dueTo(ids) })
+	for i, lag := range lags {
+		if lag.target != "" {
+			lags[i] = Lag{Path: lag.Path, edits: lag.edits}
 		}
 	}
 	return lags
+}
+
+func (l Lag) dueTo(ids []string) bool {
+	return len(l.about) == 0 || len(without(l.about, ids)) < len(l.about)
 }
 
 // trusted reports whether others can follow a ticket: its status is one that
@@ -162,7 +164,7 @@ func (b *Bundle) missingManifest() []Lag {
 	if b.tree.Ignored(b.ManifestPath()) {
 		return nil
 	}
-	return []Lag{{Path: b.ManifestPath(), Subject: "manifest", Message: "the bundle has no " + ManifestName,
+	return []Lag{{Path: b.ManifestPath(), Subject: "manifest", Message: "the bundle has no " + ticket.ManifestName,
 		then: func(e *doc.Editor) {
 			m := NewManifest(b.tree.Config.Tickets.Tier)
 			m.Status = b.Status()
@@ -171,37 +173,10 @@ func (b *Bundle) missingManifest() []Lag {
 		}}}
 }
 
-func (b *Bundle) entryLags(t *ticket.Ticket, entry, graph *doc.Value) []Lag {
-	var lags []Lag
-	add := func(at *doc.Value, keys []string, value any, format string, args ...any) {
-		lags = append(lags, Lag{Path: b.ManifestPath(), At: at.Where(), Subject: strings.Join(keys, " "),
-			Message: fmt.Sprintf(format, args...),
-			about:   []string{t.ID}, field: &doc.Field{
-				Path: append([]string{"dependency_graph"}, keys...), Value: value,
-			}})
-	}
-	if len(entry.Fields()) == 0 {
-		add(graph, []string{t.ID}, node{t}.yaml(), "dependency_graph lacks %s", t.ID)
-		return lags
-	}
-	if status := entry.Get("status"); ticket.StatusIn(status.Word()) != t.Status {
-		add(status, []string{entry.Key, "status"}, t.Status, "%s is %q here, and %s in its file", t.ID,
-			status.String(), t.Status)
-		lags[len(lags)-1].Subject += " " + t.Status
-		lags[len(lags)-1].waits = true
-	}
-	written, blocks := entry.Get("blocks").Strings(), node{t}.blocks()
-	if differ := slices.Concat(without(written, blocks), without(blocks, written)); len(differ) > 0 &&
-		!slices.ContainsFunc(written, b.unreadable) {
-		add(entry, []string{entry.Key, "blocks"}, blocks, "%s blocks %s here, and %s by the tickets' blocked_by", t.ID,
-			listed(written), listed(blocks))
-		lag := &lags[len(lags)-1]
-		lag.about, lag.Subject = differ, lag.Subject+" "+listed(differ)
-	}
-	return lags
+// hasID reports whether an id is among some, in any spelling.
+func hasID(ids []string, id string) bool {
+	return slices.ContainsFunc(ids, func(other string) bool { return record.FoldID(other) == record.FoldID(id) })
 }
-
-func (b *Bundle) unreadable(id string) bool { return b.Ticket(id) != nil && b.Ticket(id).Unreadable() }
 
 // without returns the ids that are not among others, in any spelling.
 func without(ids, others []string) []string {
@@ -242,32 +217,14 @@ func (b *Bundle) staleRoadmap(file string, fields doc.Front, keys ...string) []L
 	return stale(file, fields, b.Roadmap.Path, "the roadmap is", keys...)
 }
 
-// registration is a bundle's entry in the registry.
-type registration struct {
-	Manifest string `yaml:"manifest_path"`
-	Roadmap  string `yaml:"source_roadmap,omitempty"`
-	Status   string `yaml:"status"`
-}
-
-// registryLags asks for no registry where there is none.
-func (b *Bundle) registryLags() []Lag {
-	file := b.RegistryPath()
-	registry := readYAML(b.tree, file)
-	if b.tree.File(file) == nil || registry.Unreadable() {
-		return nil
-	}
-	if len(registry.Get("bundles", b.Name).Fields()) == 0 {
-		entry := registration{Manifest: b.ManifestPath(), Status: b.Status()}
-		if b.Roadmap != nil {
-			entry.Roadmap = b.Roadmap.Path
+// ByFile splits a bundle's lags into those of each file.
+func ByFile(lags []Lag) [][]Lag {
+	var groups [][]Lag
+	for i, lag := range lags {
+		if i == 0 || lag.File() != lags[i-1].File() {
+			groups = append(groups, nil)
 		}
-		return []Lag{{Path: file, At: registry.Get("bundles").Where(), Subject: "bundles." + b.Name,
-			Message: "the registry lacks the bundle " + b.Name,
-			then:    func(e *doc.Editor) { e.Set(entry, "bundles", b.Name) }}}
+		groups[len(groups)-1] = append(groups[len(groups)-1], lag)
 	}
-	return slices.Concat(
-		stale(file, registry, b.ManifestPath(), "the manifest is", "bundles", b.Name, "manifest_path"),
-		b.staleRoadmap(file, registry, "bundles", b.Name, "source_roadmap"),
-		stale(file, registry, b.Status(), "the tickets make it", "bundles", b.Name, "status"),
-	)
+	return groups
 }

@@ -20,7 +20,7 @@ func TestMain(m *testing.M) {
 
 const (
 	fuzzDir      = "agents/tickets/plan"
-	fuzzManifest = fuzzDir + "/" + ManifestName
+	fuzzManifest = fuzzDir + "/" + ticket.ManifestName
 	fuzzRegistry = "agents/tickets/" + RegistryName
 	fuzzRoadmap  = "agents/roadmaps/plan.md"
 )

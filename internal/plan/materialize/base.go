@@ -53,7 +53,7 @@ func (r *run) baseOf(u *unit) base {
 	for _, name := range []string{"owner", "priority", "estimate"} {
 		delete(b.digests, name)
 	}
-	if copied := ticket.Named(ticket.Sections(t.Source()), "#acceptance").Text; !slices.ContainsFunc(t.Acceptance,
+	if copied := t.Section("#acceptance").Text; !slices.ContainsFunc(t.Acceptance,
 		func(criterion string) bool { return !strings.Contains(copied, criterion) }) &&
 		strings.Count("\n"+copied, "\n- ") == len(t.Acceptance) {
 		b.digests["acceptance"] = own["acceptance"]

@@ -33,7 +33,7 @@ type reader struct {
 func (w *reader) read(phase *roadmap.Phase, step *roadmap.Step, task *roadmap.Task,
 	idOf func(*roadmap.Step) string,
 ) wording {
-	said := wording{At: step.Boxes[0].At, Requirements: task.Requirements}
+	said := wording{At: step.Box().At, Requirements: task.Requirements}
 	if task.Title == "" {
 		return said
 	}
@@ -58,29 +58,34 @@ func (w *reader) read(phase *roadmap.Phase, step *roadmap.Step, task *roadmap.Ta
 var wordings = record.NewFact("wordings", func(src *doc.Source) []wording {
 	w := &reader{plan: roadmap.Parse(src), around: map[*roadmap.Phase]string{}}
 	var all []wording
-	for _, phase := range w.plan.Phases {
-		for _, step := range phase.Steps {
-			all = append(all, w.read(phase, step, w.plan.Read(step), markerOf))
-		}
+	for phase, step := range w.plan.Steps() {
+		all = append(all, w.read(phase, step, w.plan.Read(step), markerOf))
 	}
 	return all
 })
 
 // markerOf returns the first id in a step's marker, or "".
 func markerOf(step *roadmap.Step) string {
-	if ids := step.Boxes[0].Tickets; len(ids) > 0 {
+	if ids := step.Box().Tickets; len(ids) > 0 {
 		return ids[0]
 	}
 	return ""
 }
 
-var goalFact = record.NewFact("goal", func(src *doc.Source) string { return roadmap.Parse(src).Goal() })
+var goalFact = record.NewFact("goal", roadmap.GoalOf)
 
 // setting is what bears on a roadmap's steps from outside its text.
 type setting struct {
-	parts        []string
-	requirements map[string][]string
+	parts []string
+	// goal is that of the proposal beside a task list, which has none of its own. They share
+	// a folder, so its links lead from the list too.
+	goal string
+	// requirements are the criteria in the file at requirementsPath, if there is one.
+	requirements     map[string][]string
+	requirementsPath string
 }
+
+var requirementsFact = record.NewFact("requirements", roadmap.Requirements)
 
 func settingOf(f *record.File, companions []string) setting {
 	s := setting{parts: append([]string{f.Path, roadmap.Title(f)}, f.Tree().Config.Tickets.Acceptance...)}
@@ -88,9 +93,10 @@ func settingOf(f *record.File, companions []string) setting {
 		switch beside := f.Tree().File(p); {
 		case beside == nil:
 		case strings.EqualFold(beside.Name(), "proposal.md"):
-			s.parts = append(s.parts, ticket.Gist(goalFact.Of(beside)))
+			s.goal = goalFact.Of(beside)
+			s.parts = append(s.parts, ticket.Gist(s.goal))
 		case strings.EqualFold(beside.Name(), "requirements.md"):
-			s.requirements = requirementsFact.Of(beside)
+			s.requirements, s.requirementsPath = requirementsFact.Of(beside), p
 		}
 	}
 	return s

@@ -45,7 +45,10 @@ func (r *run) follow(u *unit) (*update, error) {
 	own := ticket.Parts(e.Source())
 	up := &update{
 		fresh: rendered.parts(), copies: base.copies, standing: r.standing(u),
-		stamp: ticket.Stamp{Step: r.digest(u), Base: map[string]string{"phase": bundle.PhaseDigest(u.phase.ID)}},
+		stamp: ticket.Stamp{Step: r.digest(u), Base: map[string]string{}},
+	}
+	if up.stamp.Base[ticket.PhasePart] = r.bundle.PhaseBase(u.old, u.phase.ID); r.bundle.Torn(u.old) {
+		up.clashes = append(up.clashes, Clash{"phase", u.phase.ID, r.bundle.PhaseOf(u.old).ID})
 	}
 	if filled := base.digests[ticket.ModelPart]; filled == ticket.ModelDigest(own) &&
 		base.digests[ticket.DoPart] != ticket.Named(up.fresh, ticket.DoPart).Digest() {
@@ -57,7 +60,7 @@ func (r *run) follow(u *unit) (*update, error) {
 	}
 	steps := slices.Clone(up.fresh)
 	for _, name := range slices.Sorted(maps.Keys(base.digests)) {
-		if name != "phase" && name != ticket.ModelPart && ticket.Named(steps, name).Name == "" {
+		if name != ticket.PhasePart && name != ticket.ModelPart && ticket.Named(steps, name).Name == "" {
 			steps = append(steps, ticket.Part{Name: name})
 		}
 	}
@@ -199,9 +202,9 @@ func realign(b *bundle.Bundle, t *ticket.Ticket, merging bool) func(*doc.Editor)
 		phase = bundle.Phase{ID: at.ID, Title: at.Title}
 	}
 	if stamp := t.Stamp; !merging && stamp.Base != nil &&
-		(at != nil || stamp.Base["phase"] == bundle.PhaseDigest(t.Phase)) {
+		(at != nil || stamp.Base[ticket.PhasePart] == bundle.PhaseDigest(t.Phase)) {
 		stamp.Base = maps.Clone(stamp.Base)
-		stamp.Base["phase"] = bundle.PhaseDigest(phase.ID)
+		stamp.Base[ticket.PhasePart] = b.PhaseBase(t, phase.ID)
 		fields = append(fields, doc.Field{Path: []string{ticket.StampField}, Value: stamp.Quoted()})
 	}
 	return func(e *doc.Editor) {

@@ -69,13 +69,11 @@ func (r *run) replaces(b *bundle.Bundle) bool {
 	}
 	known, steps := newFinder(b.Tickets), 0
 	found := map[*ticket.Ticket]bool{}
-	for _, phase := range r.plan.Phases {
-		for _, step := range phase.Steps {
-			if t := known.take(r.plan.Read(step)); t != nil {
-				found[t] = true
-			}
-			steps++
+	for _, step := range r.plan.Steps() {
+		if t := known.take(r.plan.Read(step)); t != nil {
+			found[t] = true
 		}
+		steps++
 	}
 	if 2*len(found) > max(min(steps, len(b.Tickets)), 1) {
 		return false
@@ -120,7 +118,7 @@ func newFinder(tickets []*ticket.Ticket) *finder {
 		byText: map[string][]*ticket.Ticket{}, byTitle: map[string][]*ticket.Ticket{}, taken: map[*ticket.Ticket]bool{},
 	}
 	for _, t := range tickets {
-		text := ticket.Named(ticket.Sections(t.Source()), ticket.DoPart).Digest()
+		text := t.Section(ticket.DoPart).Digest()
 		for _, text := range slices.Compact([]string{text, t.Stamp.Base[ticket.DoPart]}) {
 			f.byText[text] = append(f.byText[text], t)
 		}

@@ -15,7 +15,6 @@ import (
 	"holdfast/internal/base/phrase"
 	"holdfast/internal/core/record"
 	"holdfast/internal/kinds/roadmap"
-	"holdfast/internal/kinds/ticket"
 	"holdfast/internal/plan/bundle"
 )
 
@@ -133,7 +132,7 @@ func newRun(file *record.File, opts Options) *run {
 		noted: map[string]bool{}, earlier: map[string]*run{},
 	}
 	r.reader, r.setting = reader{r.plan, map[*roadmap.Phase]string{}}, settingOf(file, r.companions)
-	r.goal, r.acceptance = cmp.Or(r.plan.Goal(), r.proposedGoal()), r.plan.Acceptance()
+	r.goal, r.acceptance = cmp.Or(r.plan.Goal(), r.setting.goal), r.plan.Acceptance()
 	r.Edits = map[string]func(*doc.Editor){}
 	return r
 }
@@ -272,26 +271,6 @@ func (r *run) edit(u *unit, up *update) func(*doc.Editor) {
 		up.apply(e)
 		realign(r.bundle, u.old, true)(e)
 	}
-}
-
-// tierOf returns the tier that a unit's steps give. Where they state none, that is the
-// run's or else what they gave before, so a tier that a person chose is no change of theirs.
-func (r *run) tierOf(u *unit) config.Tier {
-	var stated config.Tier
-	for _, task := range r.tasks(u) {
-		if task.Tier.Rank() > stated.Rank() {
-			stated = task.Tier
-		}
-	}
-	if u.old == nil || stated != "" {
-		return cmp.Or(stated, r.Result.Tier)
-	}
-	for _, tier := range []config.Tier{config.Lite, config.Medium, config.High, config.Frontier} {
-		if tier != u.old.Tier && u.old.Stamp.Base["model_tier"] == ticket.PartDigest(string(tier)) {
-			return tier
-		}
-	}
-	return cmp.Or(r.Options.Tier, u.old.Tier, r.Result.Tier)
 }
 
 func (r *run) notef(format string, args ...any) {

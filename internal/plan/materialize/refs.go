@@ -110,17 +110,6 @@ func companions(f *record.File) []string {
 	return append(beside, below...)
 }
 
-// proposedGoal returns the goal of the proposal beside a task list, which has none
-// of its own. They share a folder, so its links lead from the list too.
-func (r *run) proposedGoal() string {
-	for _, p := range r.companions {
-		if f := r.tree.File(p); f != nil && strings.EqualFold(f.Name(), "proposal.md") {
-			return roadmap.GoalOf(f.Source())
-		}
-	}
-	return ""
-}
-
 // pinLine is a pin that is written on one line.
 type pinLine struct {
 	Path string     `yaml:"path"`

@@ -67,7 +67,7 @@ func (t rendered) parts() []ticket.Part {
 // stamped returns the text of a new ticket.
 func (r *run) stamped(u *unit, t rendered) string {
 	stamp := ticket.Stamp{Step: r.digest(u), Base: digestsOf(t.parts())}
-	stamp.Base["phase"] = bundle.PhaseDigest(u.phase.ID)
+	stamp.Base[ticket.PhasePart] = bundle.PhaseDigest(u.phase.ID)
 	return "---\n" + t.front + ticket.StampField + `: "` + string(stamp.Quoted()) + "\"\n---\n\n" + t.body
 }
 
@@ -109,7 +109,7 @@ func (r *run) render(u *unit) (rendered, error) {
 	for _, source := range f.Sources {
 		work.Sources = append(work.Sources, source.Path)
 	}
-	if slices.ContainsFunc(u.steps, func(s *roadmap.Step) bool { return s.Boxes[0].Mark == roadmap.InProgress }) {
+	if slices.ContainsFunc(u.steps, func(s *roadmap.Step) bool { return s.Box().Mark == roadmap.InProgress }) {
 		f.Status = ticket.InProgress
 	} else if len(ticket.Blocking(work.Gaps())) == 0 {
 		f.Status = ticket.Ready

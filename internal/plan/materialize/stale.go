@@ -109,7 +109,7 @@ func checkSteps(p *check.Pass, b *bundle.Bundle) {
 			return t != nil && t.Stamp.Materialized()
 		})
 		for _, step := range phase.Steps {
-			if at := step.Boxes[0].At; begun && lacksTicket(step) && said()[at].Digest != "" {
+			if at := step.Box().At; begun && lacksTicket(step) && said()[at].Digest != "" {
 				p.Reportf(staleRule, b.Roadmap.Path, at, "step "+ticket.PartDigest(b.Roadmap.Source().Line(at.Line)),
 					`this step has no ticket, and others of its phase have; run "holdfast materialize %s"`,
 					b.Roadmap.Path)
@@ -121,11 +121,9 @@ func checkSteps(p *check.Pass, b *bundle.Bundle) {
 // mayHaveChanged compares the digests of a bundle's steps, from what is cached alone.
 func mayHaveChanged(b *bundle.Bundle) bool {
 	said, steps := saidAt(b.Roadmap), map[*ticket.Ticket][]wording{}
-	for _, phase := range roadmap.OutlineOf(b.Roadmap).Phases {
-		for _, step := range phase.Steps {
-			if t, _ := b.TicketOf(step, markerOf(step)); t != nil && t.Stamp.Materialized() && t.Pending() {
-				steps[t] = append(steps[t], said[step.Boxes[0].At])
-			}
+	for _, step := range roadmap.OutlineOf(b.Roadmap).Steps() {
+		if t, _ := b.TicketOf(step, markerOf(step)); t != nil && t.Stamp.Materialized() && t.Pending() {
+			steps[t] = append(steps[t], said[step.Box().At])
 		}
 	}
 	around := settingOf(b.Roadmap, companions(b.Roadmap))
@@ -138,7 +136,7 @@ func mayHaveChanged(b *bundle.Bundle) bool {
 }
 
 func lacksTicket(step *roadmap.Step) bool {
-	return step.Boxes[0].Mark.IsOpen() &&
+	return step.Box().Mark.IsOpen() &&
 		!slices.ContainsFunc(step.Boxes, func(box roadmap.Box) bool { return len(box.Tickets) > 0 })
 }
 
@@ -181,7 +179,7 @@ func checkUnit(p *check.Pass, r *run, u *unit) bool {
 		return false
 	}
 	finding := p.Reportf(staleRule, t.Path, t.Where("id"), "step", "its step (%s:%d) has changed in %s", r.file.Path,
-		u.steps[0].Boxes[0].At.Line, phrase.And(names))
+		u.steps[0].Box().At.Line, phrase.And(names))
 	if len(r.Assets) > assets {
 		finding.Message += fmt.Sprintf(`; run "holdfast materialize %s", which also copies its images`, r.file.Path)
 		return true

@@ -25,7 +25,7 @@ type unit struct {
 }
 
 func (u *unit) isOpen() bool {
-	return slices.ContainsFunc(u.steps, func(s *roadmap.Step) bool { return s.Boxes[0].Mark.IsOpen() })
+	return slices.ContainsFunc(u.steps, func(s *roadmap.Step) bool { return s.Box().Mark.IsOpen() })
 }
 
 func (r *run) tasks(u *unit) []*roadmap.Task {
@@ -47,19 +47,17 @@ func (r *run) title(u *unit) string {
 func (r *run) assign() {
 	byID := map[string]*unit{}
 	var unmarked []unit
-	for _, phase := range r.plan.Phases {
-		for _, step := range phase.Steps {
-			if u := r.marked(byID, phase, step); u != nil {
-				u.steps = append(u.steps, step)
-			} else if step.Boxes[0].Mark.IsOpen() && slices.Contains(r.chosen, phase) {
-				unmarked = append(unmarked, unit{phase: phase, steps: []*roadmap.Step{step}})
-			}
+	for phase, step := range r.plan.Steps() {
+		if u := r.marked(byID, phase, step); u != nil {
+			u.steps = append(u.steps, step)
+		} else if step.Box().Mark.IsOpen() && slices.Contains(r.chosen, phase) {
+			unmarked = append(unmarked, unit{phase: phase, steps: []*roadmap.Step{step}})
 		}
 	}
 	if len(unmarked) > 0 {
 		r.adopt(unmarked)
 	}
-	at := func(step *roadmap.Step) doc.Pos { return step.Boxes[0].At }
+	at := func(step *roadmap.Step) doc.Pos { return step.Box().At }
 	for _, u := range r.units {
 		if len(u.steps) > 1 {
 			slices.SortFunc(u.steps, func(a, b *roadmap.Step) int { return at(a).Compare(at(b)) })
@@ -153,7 +151,7 @@ func (r *run) mark(step *roadmap.Step, id string) {
 		r.Markers = append(r.Markers, r.plan.Mark(step, id))
 	default:
 		r.notef("the step on line %d had a copy of another step's marker, %s, so it has a ticket of its own, %s",
-			step.Boxes[0].At.Line, markerOf(step), id)
+			step.Box().At.Line, markerOf(step), id)
 		r.Markers = append(r.Markers, bundle.Remark(r.file, []*roadmap.Step{step}, markerOf(step), id)...)
 	}
 }

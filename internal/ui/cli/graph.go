@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"holdfast/internal/ops/records"
+	"holdfast/internal/ops/graph"
 	"holdfast/internal/ops/workspace"
 	"holdfast/internal/ui/render"
 )
@@ -22,7 +22,7 @@ func newGraph(c *CLI) *cobra.Command {
 		ValidArgsFunction: c.completeBundles,
 	}
 	return c.inRepo(cmd, func(_ context.Context, w *workspace.Workspace, args []string) (outcome, error) {
-		drawing, err := records.Graph(w, cmp.Or(args...))
+		drawing, err := graph.Named(w, cmp.Or(args...))
 		return outcome{result: drawing, text: func(p *render.Printer) {
 			if len(drawing.Nodes) == 0 {
 				c.noticef(`there is nothing to draw; name a bundle, or "adr"`)

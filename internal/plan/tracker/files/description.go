@@ -116,10 +116,7 @@ func compose(t *ticket.Ticket, assets []string) string {
 		_, text, _ = strings.Cut(text, "\n")
 	}
 
-	if t.Board != nil {
-		text = ticket.WithoutMarkers(text)
-	}
-	text = ticket.DropPointer(ticket.DropPointer(text, "Acceptance"), "Boundaries")
+	text = t.Shown(text)
 
 	var acceptance, attached []string
 	for _, item := range t.Acceptance {

@@ -98,17 +98,9 @@ func Pull(e *doc.Editor, s *tracker.Step) {
 // bundle has moved since.
 func Committed(head *record.Tree, uid string) bool {
 	for _, e := range head.Snap.Entries {
-		if strings.HasSuffix(e.Path, "/"+bundle.ManifestName) && UIDAt(head, e.Path) == uid {
+		if strings.HasSuffix(e.Path, "/"+ticket.ManifestName) && bundle.UIDAt(head, e.Path) == uid {
 			return uid != ""
 		}
 	}
 	return false
-}
-
-// UIDAt returns the uid in the manifest at a path, or "".
-func UIDAt(tree *record.Tree, manifest string) string {
-	if f := tree.File(manifest); f != nil {
-		return cmp.Or(f.YAML().Get("uid").Strings()...)
-	}
-	return ""
 }

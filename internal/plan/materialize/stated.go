@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/internal/base/config"
 	"holdfast/internal/base/doc"
-	"holdfast/internal/core/record"
-	"holdfast/internal/kinds/roadmap"
+	"holdfast/internal/kinds/ticket"
 )
 
 // stated is the fields for planning that a unit's steps give.
@@ -75,17 +75,31 @@ func (r *run) standing(u *unit) []string {
 	return slices.Concat(r.plan.DefinitionOfDone(u.phase), []string(r.tree.Config.Tickets.Acceptance))
 }
 
-var requirementsFact = record.NewFact("requirements", roadmap.Requirements)
-
 // requirement returns the criteria that a number has in the requirements.md beside the plan.
 func (r *run) requirement(id string) []string {
-	for _, p := range r.companions {
-		if f := r.tree.File(p); f != nil && strings.EqualFold(f.Name(), "requirements.md") {
-			if len(requirementsFact.Of(f)[id]) == 0 {
-				r.notef("%s has no acceptance criterion %s, which a step cites", p, id)
-			}
-			return requirementsFact.Of(f)[id]
+	criteria := r.setting.requirements[id]
+	if len(criteria) == 0 && r.setting.requirementsPath != "" {
+		r.notef("%s has no acceptance criterion %s, which a step cites", r.setting.requirementsPath, id)
+	}
+	return criteria
+}
+
+// tierOf returns the tier that a unit's steps give. Where they state none, that is the
+// run's or else what they gave before, so a tier that a person chose is no change of theirs.
+func (r *run) tierOf(u *unit) config.Tier {
+	var stated config.Tier
+	for _, task := range r.tasks(u) {
+		if task.Tier.Rank() > stated.Rank() {
+			stated = task.Tier
 		}
 	}
-	return nil
+	if u.old == nil || stated != "" {
+		return cmp.Or(stated, r.Result.Tier)
+	}
+	for _, tier := range config.Tiers() {
+		if tier != u.old.Tier && u.old.Stamp.Base["model_tier"] == ticket.PartDigest(string(tier)) {
+			return tier
+		}
+	}
+	return cmp.Or(r.Options.Tier, u.old.Tier, r.Result.Tier)
 }

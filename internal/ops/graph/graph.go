@@ -1,4 +1,5 @@
-package records
+// Package graph draws how tickets wait for one another, and how ADRs replace one another.
+package graph
 
 import (
 	"strings"
@@ -12,30 +13,30 @@ import (
 	"holdfast/internal/plan/bundle"
 )
 
-// Graph returns the supersessions of ADRs for "adr", and else the dependencies in
+// Named returns the supersessions of ADRs for "adr", and else the dependencies in
 // the named bundle or, for "", in all that have work left.
-func Graph(w *workspace.Workspace, name string) (*digraph.Drawing, error) {
+func Named(w *workspace.Workspace, name string) (*digraph.Drawing, error) {
 	if strings.EqualFold(name, "adr") || strings.EqualFold(name, "adrs") {
 		t, err := w.Tree()
 		if err != nil {
 			return nil, err
 		}
-		return SupersessionGraph(t), nil
+		return Supersessions(t), nil
 	}
 	bundles, err := tickets.Bundles(w, name)
 	if err != nil {
 		return nil, err
 	}
-	return DependencyGraph(bundles...), nil
+	return Dependencies(bundles...), nil
 }
 
 func nodeOf(r *record.Record, id string) digraph.Node {
 	return digraph.Node{ID: id, Path: r.Path, Title: r.Title, Status: r.Status, Closed: r.Closed}
 }
 
-// DependencyGraph draws tickets by phase. The order of phases is said once, by
+// Dependencies draws tickets by phase. The order of phases is said once, by
 // the groups, and is in no edge.
-func DependencyGraph(bundles ...*bundle.Bundle) *digraph.Drawing {
+func Dependencies(bundles ...*bundle.Bundle) *digraph.Drawing {
 	d := new(digraph.Drawing)
 	for _, b := range bundles {
 		prefix, label := "", ""
@@ -73,8 +74,8 @@ func DependencyGraph(bundles ...*bundle.Bundle) *digraph.Drawing {
 	return d
 }
 
-// SupersessionGraph draws every ADR, with an edge to each that replaces it, or says so.
-func SupersessionGraph(t *record.Tree) *digraph.Drawing {
+// Supersessions draws every ADR, with an edge to each that replaces it, or says so.
+func Supersessions(t *record.Tree) *digraph.Drawing {
 	records, uses := t.Records(adr.Kind.Name), map[string]int{}
 	for _, r := range records {
 		uses[r.ID]++

@@ -13,7 +13,7 @@ func TestAPointerToTheFrontmatterIsDropped(t *testing.T) {
 		"":                                      "",
 	} {
 		for _, after := range []string{"", "## Notes\nSee frontmatter.\n"} {
-			if got := DropPointer("## Acceptance\n"+section+after, "Acceptance"); got != "## Acceptance\n"+want+after {
+			if got := dropPointer("## Acceptance\n"+section+after, "Acceptance"); got != "## Acceptance\n"+want+after {
 				t.Errorf("%q became %q", section+after, got)
 			}
 		}

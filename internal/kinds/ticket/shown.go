@@ -8,9 +8,17 @@ import (
 var pointer = lazyre.New(
 	`(?i)\A(\n*)[*_(]*see (?:the )?front[ -]?matter(?: above)?[*_)]*(?:\.[*_)]*(?: +|\n|\z)| *(?:\n\n|\n?\z))`)
 
-// DropPointer removes a "See frontmatter." that opens a section. Neither a
-// brief nor an issue has frontmatter, and both list those items themselves.
-func DropPointer(text, section string) string {
+// Shown returns some of the ticket's body for a brief or an issue. Those have no frontmatter,
+// and list the acceptance and the boundaries themselves.
+func (t *Ticket) Shown(text string) string {
+	if t.Board != nil {
+		text = taskMarkerPattern().ReplaceAllString(text, "")
+	}
+	return dropPointer(dropPointer(text, "Acceptance"), "Boundaries")
+}
+
+// dropPointer removes a "See frontmatter." that opens a section.
+func dropPointer(text, section string) string {
 	source := doc.NewSource([]byte("\n" + text))
 	h, found := source.Body().Section(section)
 	if !found || h.LastLine == h.Line {
