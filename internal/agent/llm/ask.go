@@ -3,8 +3,6 @@ package llm
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"strings"
 	"sync"
 	"time"
@@ -15,6 +13,7 @@ import (
 	"holdfast/internal/base/fault"
 	"holdfast/internal/base/git"
 	"holdfast/internal/base/secret"
+	"holdfast/internal/base/store"
 )
 
 // Client asks models about one repository.
@@ -134,7 +133,7 @@ func (c *Client) prepare(r Request) (*question, error) {
 		return nil, err
 	}
 	q.base = Key{
-		Task: r.Task, Prompt: fmt.Sprintf("%x", sha256.Sum256([]byte(normal))), Attach: r.Attach,
+		Task: r.Task, Prompt: store.Digest([]byte(normal)), Attach: r.Attach,
 		Volatile: r.Policy.Volatile, Scope: q.scopes.Named, Linked: q.scopes.Linked,
 		Unversioned: q.scopes.Unversioned,
 	}

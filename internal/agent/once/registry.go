@@ -1,7 +1,6 @@
 package once
 
 import (
-	"crypto/sha256"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"holdfast/internal/base/config"
 	"holdfast/internal/base/fault"
 	"holdfast/internal/base/proc"
+	"holdfast/internal/base/store"
 )
 
 const defaultShareFor = time.Minute
@@ -47,7 +47,7 @@ func classify(registry []config.OnceEntry, r Request) (policy, error) {
 			dir = ""
 		}
 	}
-	p.key = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q", dir, args)))
+	p.key = store.Digest(fmt.Appendf(nil, "%q %q", dir, args))
 	return p, nil
 }
 

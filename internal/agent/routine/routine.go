@@ -236,6 +236,5 @@ func (r *Routine) CallsModel() bool { return r.Mode == Hybrid || r.Mode == Judgm
 
 // instructions returns the body.
 func (r *Routine) instructions() string {
-	src := r.File.Source()
-	return cmp.Or(strings.TrimSpace(string(src.Text[src.BodyStart():])), r.File.Front().Get("description").String())
+	return cmp.Or(strings.TrimSpace(r.File.Source().BodyText()), r.File.Front().Get("description").String())
 }

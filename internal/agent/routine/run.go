@@ -3,7 +3,6 @@ package routine
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"os"
 	"time"
@@ -14,6 +13,7 @@ import (
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/doctor"
 	"holdfast/internal/base/fault"
+	"holdfast/internal/base/store"
 )
 
 // Run is one run, or the plan of one.
@@ -166,6 +166,4 @@ func (x *Runner) judge(ctx context.Context, run *Run, asked []request) error {
 	return nil
 }
 
-func digest(parts ...string) string {
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", parts)))[:24]
-}
+func digest(parts ...string) string { return store.Digest(fmt.Appendf(nil, "%q", parts))[:24] }

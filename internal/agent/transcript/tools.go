@@ -62,58 +62,76 @@ type ToolOptions struct {
 
 // CountTools counts the calls in some transcripts.
 func CountTools(files []File, o ToolOptions) (*ToolReport, error) {
-	type streak struct {
-		length int
-		at     time.Time
-	}
-	var (
-		report  ToolReport
-		latest  time.Time
-		limited []time.Time
-		streaks []streak
-	)
-	byName, total := map[string]*Counts{}, &report.Summary
-	err := Each(files, func(log *Log) {
-		total.Files++
-		total.SkippedLines += log.Skipped
-		if log.latest.After(latest) {
-			latest = log.latest
-		}
-		streaks = append(streaks, streak{log.streak(), log.latest})
-		for _, e := range log.apiErrors {
-			if total.ModelErrors++; e.rateLimited {
-				total.ModelRateLimits++
-				limited = append(limited, e.at)
-			}
-		}
-		made := map[bool]map[digest]bool{true: {}, false: {}}
-		for _, c := range log.Calls {
-			repeat := made[c.own][c.digest]
-			if made[c.own][c.digest] = true; c.Copied {
-				continue
-			}
-			byName[c.Tool] = cmp.Or(byName[c.Tool], &Counts{})
-			byName[c.Tool].add(c, repeat, o.Slow)
-			total.add(c, repeat, o.Slow)
-			if c.rateLimited() {
-				limited = append(limited, c.Result.At)
-			}
-		}
-	})
-	recent := func(at time.Time) bool { return o.Window == 0 || at.IsZero() || latest.Sub(at) <= o.Window }
-	report.Signals.RateLimits = len(slices.DeleteFunc(limited, func(at time.Time) bool { return !recent(at) }))
-	for _, s := range streaks {
-		if recent(s.at) {
-			report.Signals.Errors = max(report.Signals.Errors, s.length)
-		}
-	}
-	for name, counts := range byName {
+	n := &counter{ToolOptions: o, byName: map[string]*Counts{}}
+	err := Each(files, n.add)
+	report := &ToolReport{Signals: n.signals(), Summary: n.total}
+	report.Summary.Counts = n.total.finished()
+	for name, counts := range n.byName {
 		report.Tools = append(report.Tools, Tool{name, counts.finished()})
 	}
-	total.Counts = total.finished()
 	slices.SortFunc(report.Tools,
 		func(a, b Tool) int { return cmp.Or(b.Calls-a.Calls, strings.Compare(a.Name, b.Name)) })
-	return &report, err
+	return report, err
+}
+
+// counter adds up transcripts.
+type counter struct {
+	ToolOptions
+	total  ToolSummary
+	byName map[string]*Counts
+	// latest is the time of the newest line, and limited that of each rate limit.
+	latest  time.Time
+	limited []time.Time
+	streaks []streak
+}
+
+// streak is the errors that a transcript ends in.
+type streak struct {
+	length int
+	at     time.Time
+}
+
+func (n *counter) add(log *Log) {
+	n.total.Files++
+	n.total.SkippedLines += log.Skipped
+	if log.latest.After(n.latest) {
+		n.latest = log.latest
+	}
+	n.streaks = append(n.streaks, streak{log.streak(), log.latest})
+	for _, e := range log.apiErrors {
+		if n.total.ModelErrors++; e.rateLimited {
+			n.total.ModelRateLimits++
+			n.limited = append(n.limited, e.at)
+		}
+	}
+	made := map[bool]map[digest]bool{true: {}, false: {}} // by the agent itself, and by its subagents
+	for _, c := range log.Calls {
+		repeat := made[c.own][c.digest]
+		if made[c.own][c.digest] = true; c.Copied {
+			continue
+		}
+		n.byName[c.Tool] = cmp.Or(n.byName[c.Tool], &Counts{})
+		n.byName[c.Tool].add(c, repeat, n.Slow)
+		n.total.add(c, repeat, n.Slow)
+		if c.rateLimited() {
+			n.limited = append(n.limited, c.Result.At)
+		}
+	}
+}
+
+func (n *counter) signals() (s Signals) {
+	recent := func(at time.Time) bool { return n.Window == 0 || at.IsZero() || n.latest.Sub(at) <= n.Window }
+	for _, at := range n.limited {
+		if recent(at) {
+			s.RateLimits++
+		}
+	}
+	for _, ending := range n.streaks {
+		if recent(ending.at) {
+			s.Errors = max(s.Errors, ending.length)
+		}
+	}
+	return s
 }
 
 func (n *Counts) add(c *Call, repeat bool, slow time.Duration) {

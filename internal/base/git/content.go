@@ -168,7 +168,7 @@ func (r *Repo) hashTree(entries []Entry, depth int) string {
 			count, _ = search(entries, e.Path[:end]+"0")
 			e.Mode, e.Blob = "40000", r.hashTree(entries[:count], end+1)
 		}
-		tree = fmt.Appendf(tree, "%s %s\x00", e.Mode, name)
+		tree = append(append(append(append(tree, e.Mode...), ' '), name...), 0)
 		tree, _ = hex.AppendDecode(tree, []byte(e.Blob))
 		entries = entries[count:]
 	}

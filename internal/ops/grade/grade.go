@@ -52,8 +52,7 @@ func Ticket(
 		return nil, err
 	}
 	// The frontmatter is left out, so that finishing the ticket keeps the answer.
-	src := t.Source()
-	work := judge.Work{Case: judge.Case{Path: t.Path, Text: t.Title + "\n" + string(src.Text[src.BodyStart():])}}
+	work := judge.Work{Case: judge.Case{Path: t.Path, Text: t.Title + "\n" + t.Source().BodyText()}}
 	if work.Standard, work.StandardPath, err = standard(w, t, opts.Rubric); err != nil {
 		return nil, err
 	}

@@ -2,7 +2,6 @@ package routines
 
 import (
 	"context"
-	"crypto/sha256"
 	"fmt"
 	"time"
 
@@ -13,6 +12,7 @@ import (
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/fault"
 	"holdfast/internal/base/phrase"
+	"holdfast/internal/base/store"
 	"holdfast/internal/kinds/queue"
 	"holdfast/internal/ops/models"
 	queueops "holdfast/internal/ops/queue"
@@ -48,7 +48,7 @@ func (h host) ScopeSHA(scope []string) (string, error) {
 	} else if len(shas) == 1 {
 		return shas[0].SHA, nil
 	}
-	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", shas))), nil
+	return store.Digest(fmt.Appendf(nil, "%q", shas)), nil
 }
 
 func (h host) Committed(path string) (time.Time, error) { return h.w.Repo.LastChanged(path) }

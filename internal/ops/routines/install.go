@@ -3,7 +3,6 @@ package routines
 import (
 	"bytes"
 	"cmp"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -21,8 +20,6 @@ import (
 	"holdfast/internal/ops/workflow"
 	"holdfast/internal/ops/workspace"
 )
-
-const routineWorkflowPath = ".github/workflows/holdfast-routines.yml"
 
 // InstallOptions says what is to run "routine tick", and how often.
 type InstallOptions struct {
@@ -71,18 +68,18 @@ func Install(w *workspace.Workspace, o InstallOptions) (*InstallResult, error) {
 	if o.Remote != "" && o.Remote != "origin" {
 		return nil, fault.New(fault.Usage, "a workflow's only remote is origin; drop --remote")
 	}
-	if result.Content, err = routineWorkflow(cmp.Or(o.Schedule, "17 * * * *"), secrets, outputs); err != nil {
+	if result.Content, err = workflowText(cmp.Or(o.Schedule, "17 * * * *"), secrets, outputs); err != nil {
 		return nil, err
 	}
-	old, err := w.Files().Read(routineWorkflowPath)
+	old, err := w.Files().Read(workflowPath)
 	switch {
 	case err != nil || bytes.Equal(doc.Decode(old), []byte(result.Content)):
 		return result, err
 	case len(old) > 0 && !o.Force && !w.DryRun:
 		return nil, fault.New(fault.Conflict,
-			"%s exists and differs; see the new one with --dry-run, and replace it with --force", routineWorkflowPath)
+			"%s exists and differs; see the new one with --dry-run, and replace it with --force", workflowPath)
 	}
-	result.Written, err = w.Write(store.Change{Path: routineWorkflowPath, Old: old, New: []byte(result.Content)})
+	result.Written, err = w.Write(store.Change{Path: workflowPath, Old: old, New: []byte(result.Content)})
 	if err == nil && workflow.Advice() != "" {
 		w.Noticef("%s", workflow.Advice())
 	}
@@ -138,63 +135,4 @@ func cronLine(w *workspace.Workspace, o InstallOptions) (string, error) {
 		return "", fault.New(fault.Usage, "a crontab cannot hold a path with a line break; move the repository")
 	}
 	return cmp.Or(o.Schedule, "* * * * *") + " " + strings.ReplaceAll(command, "%", `\%`) + "\n", nil
-}
-
-func routineWorkflow(schedule string, secrets, outputs []string) (string, error) {
-	var b strings.Builder
-	fmt.Fprintf(&b, `name: holdfast routines
-
-on:
-  # GitHub turns off the schedule of a public repository after 60 days with no
-  # activity. Turn it on again from the Actions tab.
-  schedule:
-    - cron: %q # how often to look for due routines, in UTC
-  workflow_dispatch:
-
-permissions:
-  contents: write # the history is kept in refs/holdfast/routines
-
-concurrency:
-  group: holdfast-routines
-
-jobs:
-  tick:
-    runs-on: ubuntu-latest
-    steps:
-      - uses: actions/checkout@v5
-        with:
-          fetch-depth: 0
-%s      # Install here whatever the routines' commands need.
-      - name: Run the routines that are due
-        run: holdfast routine tick --remote origin
-`, schedule, workflow.Steps(false))
-	if len(secrets) > 0 {
-		b.WriteString("        env:\n")
-	}
-	for _, name := range secrets {
-		fmt.Fprintf(&b, "          %s: ${{ secrets.%s }}\n", name, name)
-	}
-	if len(outputs) == 0 {
-		return b.String(), nil
-	}
-	b.WriteString(`      - name: Keep what the sinks wrote
-        if: ${{ !cancelled() }}
-        run: |
-`)
-	for _, p := range outputs {
-		if strings.Contains(p, "${{") || strings.ContainsAny(p, "\r\n\u0085\u2028\u2029") {
-			return "", fault.New(fault.Config, "a workflow would read the path %q as more than a path; rename it in %s",
-				p, config.FileName)
-		}
-		fmt.Fprintf(&b, "          if [ -e %[1]s ]; then git --literal-pathspecs add %[1]s; fi\n",
-			proc.Join([]string{"./" + p}))
-	}
-	b.WriteString(`          git diff --cached --quiet && exit
-          git config user.name 'github-actions[bot]'
-          git config user.email '41898282+github-actions[bot]@users.noreply.github.com'
-          git commit --quiet --message 'Record what the routines found'
-          git pull --quiet --rebase --autostash
-          git push --quiet
-`)
-	return b.String(), nil
 }

@@ -1,4 +1,4 @@
-// Package routines has the operations that run routines and learn from what recurs.
+// Package routines has the operations that list, run and schedule routines.
 package routines
 
 import (

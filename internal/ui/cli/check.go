@@ -54,36 +54,38 @@ not touch. Exit 1 when there is an error.`,
 			}
 		}
 		flags.Paths, flags.Excerpts = args, c.format == "text" && render.IsTerminal(c.stdout)
-		if f.Changed("message") {
-			return c.checkMessage(w, flags)
-		}
-		if flags.prePush {
-			return c.checkPush(w, flags)
-		}
-		if flags.preCommit {
-			var err error
-			if flags.CheckOptions, err = forPreCommit(w, flags); err != nil {
-				return outcome{}, err
-			}
-		}
 		switch {
-		case !f.Changed("ticket"):
-		case flags.ticket == "":
+		case f.Changed("message"):
+			return c.checkMessage(w, flags)
+		case flags.prePush:
+			return c.checkPush(w, flags)
+		case f.Changed("ticket") && flags.ticket == "":
 			return outcome{}, fault.New(fault.Usage, "--ticket is empty; give it an id, such as T-003")
-		case !flags.Staged && flags.Since == "":
-			return outcome{}, fault.New(fault.Usage, "--ticket judges a change; add --staged or --since REV")
-		default:
-			flags.Extra = append(flags.Extra, tickets.BoundaryAnalyzer(w, flags.ticket))
 		}
-		if flags.fix || flags.diff {
-			return c.checkFix(w, flags)
-		}
-		result, err := gate.Check(w, flags.CheckOptions)
-		if err != nil {
+		return c.checkFiles(w, flags)
+	}, "github", "sarif")
+}
+
+func (c *CLI) checkFiles(w *workspace.Workspace, flags checkFlags) (_ outcome, err error) {
+	if flags.preCommit {
+		if flags.CheckOptions, err = forPreCommit(w, flags); err != nil {
 			return outcome{}, err
 		}
-		return c.findings(result, flags)
-	}, "github", "sarif")
+	}
+	if flags.ticket != "" {
+		if !flags.Staged && flags.Since == "" {
+			return outcome{}, fault.New(fault.Usage, "--ticket judges a change; add --staged or --since REV")
+		}
+		flags.Extra = append(flags.Extra, tickets.BoundaryAnalyzer(w, flags.ticket))
+	}
+	if flags.fix || flags.diff {
+		return c.checkFix(w, flags)
+	}
+	result, err := gate.Check(w, flags.CheckOptions)
+	if err != nil {
+		return outcome{}, err
+	}
+	return c.findings(result, flags)
 }
 
 func (c *CLI) findings(result *check.Result, flags checkFlags) (outcome, error) {

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"holdfast/internal/base/phrase"
+	"holdfast/internal/ops/learning"
 	queueops "holdfast/internal/ops/queue"
-	"holdfast/internal/ops/routines"
 	"holdfast/internal/ops/workspace"
 	"holdfast/internal/ui/render"
 )
@@ -24,18 +24,20 @@ With --transcripts, three errors of one tool are enough, and none of their text 
 		Example: "  holdfast learn --remote origin\n  holdfast learn --transcripts ~/.claude/projects/-src-shop",
 		Args:    cobra.NoArgs,
 	}
-	o := c.learnFlags(cmd)
+	o := learnFlags(cmd)
 	cmd.AddCommand(newLearnAttest(c), newLearnStatus(c), newLearnPromote(c))
 	return c.inRepo(c.writes(cmd), func(ctx context.Context, w *workspace.Workspace, _ []string) (outcome, error) {
-		result, err := routines.Learn(ctx, w, o())
+		result, err := learning.Learn(ctx, w, *o)
 		return outcome{result: result, text: func(p *render.Printer) { p.Linef("%s", result.Message) }}, err
 	})
 }
 
-func (c *CLI) learnFlags(cmd *cobra.Command) func() routines.LearnOptions {
-	o := c.routineFlags(cmd)
-	dir := cmd.Flags().String("transcripts", "", "also count the tools' errors in Claude Code's transcripts in `DIR`")
-	return func() routines.LearnOptions { return routines.LearnOptions{Options: *o, Transcripts: *dir} }
+func learnFlags(cmd *cobra.Command) *learning.Options {
+	o := new(learning.Options)
+	cmd.Flags().StringVar(&o.Remote, "remote", "", sharedHistoryHelp)
+	cmd.Flags().StringVar(&o.Transcripts, "transcripts", "",
+		"also count the tools' errors in Claude Code's transcripts in `DIR`")
+	return o
 }
 
 func newLearnAttest(c *CLI) *cobra.Command {
@@ -50,7 +52,7 @@ func newLearnAttest(c *CLI) *cobra.Command {
 	artifact := cmd.Flags().String("artifact", "", "the file at `PATH` that answers it")
 	return c.inRepo(c.writes(cmd), func(ctx context.Context, w *workspace.Workspace, args []string) (outcome, error) {
 		d.Item = args[0]
-		result, err := routines.Attest(ctx, w, d, *artifact)
+		result, err := learning.Attest(ctx, w, d, *artifact)
 		return outcome{result: result, text: func(p *render.Printer) {
 			p.Linef("%s %s, which %s answers", didOrWould(result.DryRun, "closed", "close"), result.ID, result.Artifact)
 		}}, err
@@ -66,9 +68,9 @@ could have, on each side of the attestation. That is a count, and no experiment.
 		Example: "  holdfast learn status --remote origin",
 		Args:    cobra.NoArgs,
 	}
-	o := c.learnFlags(cmd)
+	o := learnFlags(cmd)
 	return c.inRepo(cmd, func(ctx context.Context, w *workspace.Workspace, _ []string) (outcome, error) {
-		result, err := routines.Status(ctx, w, o())
+		result, err := learning.Status(ctx, w, *o)
 		return outcome{result: result, text: func(p *render.Printer) {
 			var rows [][]any
 			for _, a := range result.Answers {
@@ -94,10 +96,10 @@ func newLearnPromote(c *CLI) *cobra.Command {
 could have shown the signature again, and none did.`,
 		Example: "  holdfast learn promote count-links-keeps-failing",
 	}
-	o := c.learnFlags(cmd)
+	o := learnFlags(cmd)
 	return c.inRepo(c.writes(c.onItem(cmd)),
 		func(ctx context.Context, w *workspace.Workspace, args []string) (outcome, error) {
-			result, err := routines.Promote(ctx, w, args[0], o())
+			result, err := learning.Promote(ctx, w, args[0], *o)
 			return outcome{result: result, text: func(p *render.Printer) {
 				printWritten(p, result.Written)
 				p.Linef("%s %s: no return in %s", didOrWould(result.DryRun, "promoted", "promote"), result.Artifact,

@@ -13,6 +13,7 @@ import (
 	"holdfast/internal/ops/export"
 	"holdfast/internal/ops/gate"
 	"holdfast/internal/ops/knowledge"
+	"holdfast/internal/ops/learning"
 	"holdfast/internal/ops/models"
 	"holdfast/internal/ops/pins"
 	queueops "holdfast/internal/ops/queue"
@@ -62,8 +63,8 @@ var results = map[string][]any{
 	"hook install":     {setup.HookResult{}},
 	"hook uninstall":   {setup.HookResult{}},
 	"init":             {setup.InitResult{}},
-	"learn attest":     {routines.Attested{}},
-	"learn":            {routines.Learned{}},
+	"learn attest":     {learning.Attested{}},
+	"learn":            {learning.Learned{}},
 	"list":             {records.ListResult{}},
 	"llm key":          {llm.Lookup{}},
 	"llm models":       {models.TierModels{}},

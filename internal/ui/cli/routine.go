@@ -26,10 +26,12 @@ commands, with your rights. They get only the credentials that it names in env.`
 		newRoutineResume(c), newRoutinePrecheck(c))
 }
 
+const sharedHistoryHelp = "use the history that machines share on the remote `NAME`"
+
 // routineFlags gives a command --remote, and completes a routine's name.
 func (c *CLI) routineFlags(cmd *cobra.Command) *routines.Options {
 	o := new(routines.Options)
-	cmd.Flags().StringVar(&o.Remote, "remote", "", "use the history that machines share on the remote `NAME`")
+	cmd.Flags().StringVar(&o.Remote, "remote", "", sharedHistoryHelp)
 	cmd.ValidArgsFunction = func(
 		cmd *cobra.Command, args []string, typed string,
 	) ([]cobra.Completion, cobra.ShellCompDirective) {

@@ -1,4 +1,5 @@
-package routines
+// Package learning has the operations that file what keeps going wrong, and follow its answers.
+package learning
 
 import (
 	"context"
@@ -13,21 +14,22 @@ import (
 	"holdfast/internal/base/phrase"
 	"holdfast/internal/kinds/queue"
 	queueops "holdfast/internal/ops/queue"
+	"holdfast/internal/ops/routines"
 	"holdfast/internal/ops/workspace"
 )
 
 // Learned is the result of Learn.
 type Learned struct {
 	// Outcome is too_few_runs, nothing_recurs, already_filed or filed.
-	Outcome      string `json:"outcome"`
-	Message      string `json:"message"`
-	LearnSummary `json:"summary"`
-	Filed        []WorkOrder `json:"work_orders"`
-	DryRun       bool        `json:"dry_run"`
+	Outcome string `json:"outcome"`
+	Message string `json:"message"`
+	Summary `json:"summary"`
+	Filed   []WorkOrder `json:"work_orders"`
+	DryRun  bool        `json:"dry_run"`
 }
 
-// LearnSummary counts what Learn looked at.
-type LearnSummary struct {
+// Summary counts what Learn looked at.
+type Summary struct {
 	// Runs counts routines' runs, and the verdicts on queue items.
 	Runs        int `json:"runs"`
 	Transcripts int `json:"transcripts"`
@@ -41,21 +43,22 @@ type WorkOrder struct {
 	learn.Pattern
 }
 
-// LearnOptions say where the history is.
-type LearnOptions struct {
-	Options
+// Options say where the history is.
+type Options struct {
+	// Remote, if set, keeps the routines' history.
+	Remote string
 	// Transcripts, if set, is a folder of an agent's transcripts, or one of them.
 	Transcripts string
 }
 
 // Learn files work orders for what keeps going wrong. It calls no model.
-func Learn(ctx context.Context, w *workspace.Workspace, o LearnOptions) (*Learned, error) {
+func Learn(ctx context.Context, w *workspace.Workspace, o Options) (*Learned, error) {
 	history, err := setbacks(ctx, w, o)
 	if err != nil {
 		return nil, err
 	}
 	runs := len(slices.DeleteFunc(history.Runs, func(r learn.Run) bool { return r.Tool != "" }))
-	result := &Learned{LearnSummary: LearnSummary{Runs: runs, Transcripts: history.Transcripts}, DryRun: w.DryRun}
+	result := &Learned{Summary: Summary{Runs: runs, Transcripts: history.Transcripts}, DryRun: w.DryRun}
 	if runs < learn.MinRuns && history.Transcripts > 0 { // a tool's errors have a threshold of their own
 		history.Receipts = slices.DeleteFunc(history.Receipts,
 			func(r learn.Receipt) bool { return r.Kind != learn.ToolError })
@@ -95,7 +98,7 @@ func Learn(ctx context.Context, w *workspace.Workspace, o LearnOptions) (*Learne
 }
 
 // setbacks returns every run, and what has gone wrong in them.
-func setbacks(ctx context.Context, w *workspace.Workspace, o LearnOptions) (h learn.History, _ error) {
+func setbacks(ctx context.Context, w *workspace.Workspace, o Options) (h learn.History, _ error) {
 	if o.Transcripts != "" {
 		if err := h.AddTranscripts(w.Abs(o.Transcripts)); err != nil {
 			return h, err
@@ -103,7 +106,7 @@ func setbacks(ctx context.Context, w *workspace.Workspace, o LearnOptions) (h le
 			w.Noticef(transcript.NoneFound)
 		}
 	}
-	history, err := History(ctx, w, "", 0, o.Options)
+	history, err := routines.History(ctx, w, "", 0, routines.Options{Remote: o.Remote})
 	if err != nil {
 		return h, err
 	}

@@ -1,4 +1,4 @@
-package routines
+package learning
 
 import (
 	"cmp"
@@ -63,7 +63,7 @@ func Attest(ctx context.Context, w *workspace.Workspace, d queueops.Decision, ar
 	if err != nil {
 		return nil, err
 	}
-	history, err := setbacks(ctx, w, LearnOptions{})
+	history, err := setbacks(ctx, w, Options{})
 	if err != nil {
 		return nil, err
 	}
@@ -161,7 +161,7 @@ type Answers struct {
 }
 
 // Status counts each work order's signature before and after its answer was attested.
-func Status(ctx context.Context, w *workspace.Workspace, o LearnOptions) (result Answers, _ error) {
+func Status(ctx context.Context, w *workspace.Workspace, o Options) (result Answers, _ error) {
 	history, err := setbacks(ctx, w, o)
 	if err != nil {
 		return result, err
@@ -185,7 +185,7 @@ type Promoted struct {
 }
 
 // Promote marks an answer as one that has held.
-func Promote(ctx context.Context, w *workspace.Workspace, name string, o LearnOptions) (*Promoted, error) {
+func Promote(ctx context.Context, w *workspace.Workspace, name string, o Options) (*Promoted, error) {
 	it, err := namedOrder(w, name)
 	if err != nil {
 		return nil, err
