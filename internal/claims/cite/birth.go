@@ -109,7 +109,7 @@ func (s *spellings) has(m Mention) bool {
 				return true
 			}
 		case m.Sort == Name && m.Form == inSpan && !strings.HasPrefix(m.Text, "-"):
-			if strings.Contains(before, "`") || isDistinctive(m.Text) {
+			if strings.Contains(before, "`") || IsDistinctive(m.Text) {
 				return true
 			}
 		default:

@@ -2,10 +2,10 @@ package cite
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
+
+	"holdfast/internal/base/lazyre"
 )
 
 // Commit is a word that may be a commit's SHA.
@@ -22,24 +22,20 @@ type Commit struct {
 	In string
 }
 
-type commitPatterns struct{ word, hex, called, another, ours, in, boundary *regexp.Regexp }
+const repository = `repo(s|sitory|sitories)?`
 
-var patterns = sync.OnceValue(func() commitPatterns {
-	const repository = `repo(s|sitory|sitories)?`
-	return commitPatterns{
-		// A range is two words; a path, a UUID, a colour or owner/name@sha is one.
-		word: regexp.MustCompile(`[\w/@#=+-]+(\.[\w/@#=+-]+)*`),
-		hex:  regexp.MustCompile(`\b[0-9a-f]{7,}\b`),
-		called: regexp.MustCompile(`(\b(commits?|shas?|revs?|revisions?)\b([^\w-][^\n]{0,23})?|` +
-			`\b(since|revert\w*|cherry-pick\w*|(introduced|fixed|added|removed|changed|broken?|regressed|landed|` +
-			`merged) (in|by|as))\W{1,3})$`),
-		another: regexp.MustCompile(`\b(upstream|submodule|fork|` + repository + `)\b|\bhttps?://\S+/(commit|tree)/`),
-		ours:    regexp.MustCompile(`\b(this|our|the|same|local|current) ` + repository + `\b`),
-		in: regexp.MustCompile(
-			"\\b(?:in|of|from) `?([\\w.-]+(?:/[\\w.-]+)?/[\\w-]+)(?:$|[^\\w./-]|\\.(?:$|\\s))"),
-		boundary: regexp.MustCompile(`[.!?;]\s`),
-	}
-})
+var (
+	// A range is two words; a path, a UUID, a colour or owner/name@sha is one.
+	commitWord  = lazyre.New(`[\w/@#=+-]+(\.[\w/@#=+-]+)*`)
+	hexWord     = lazyre.New(`\b[0-9a-f]{7,}\b`)
+	callsCommit = lazyre.New(`(\b(commits?|shas?|revs?|revisions?)\b([^\w-][^\n]{0,23})?|` +
+		`\b(since|revert\w*|cherry-pick\w*|(introduced|fixed|added|removed|changed|broken?|regressed|landed|` +
+		`merged) (in|by|as))\W{1,3})$`)
+	anyRepository   = lazyre.New(`\b(upstream|submodule|fork|` + repository + `)\b|\bhttps?://\S+/(commit|tree)/`)
+	ourRepository   = lazyre.New(`\b(this|our|the|same|local|current) ` + repository + `\b`)
+	namedRepository = lazyre.New("\\b(?:in|of|from) `?([\\w.-]+(?:/[\\w.-]+)?/[\\w-]+)(?:$|[^\\w./-]|\\.(?:$|\\s))")
+	thoughtEnd      = lazyre.New(`[.!?;]\s`)
+)
 
 // sentenceReach bounds how far from a SHA its sentence is read.
 const sentenceReach = 200
@@ -49,17 +45,16 @@ func (p *passage) commits() []Commit {
 		return nil
 	}
 	var commits []Commit
-	re := patterns()
-	for _, at := range re.word.FindAllIndex(p.text, -1) {
+	for _, at := range commitWord().FindAllIndex(p.text, -1) {
 		sha := strings.ToLower(string(p.text[at[0]:at[1]]))
 		if len(sha) < 7 || len(sha) > 64 || strings.Trim(sha, "0123456789abcdef") != "" {
 			continue
 		}
 		flat := func(text []byte) string { return strings.ToLower(strings.ReplaceAll(string(text), "\n", " ")) }
-		earlier := re.boundary.Split(flat(p.text[max(at[0]-sentenceReach, 0):at[0]]), -1)
+		earlier := thoughtEnd().Split(flat(p.text[max(at[0]-sentenceReach, 0):at[0]]), -1)
 		before, after := earlier[len(earlier)-1],
-			re.boundary.Split(flat(p.text[at[1]:min(at[1]+sentenceReach, len(p.text))]), 2)[0]
-		called := re.called.MatchString(re.hex.ReplaceAllString(before, "")) // past the others of a list
+			thoughtEnd().Split(flat(p.text[at[1]:min(at[1]+sentenceReach, len(p.text))]), 2)[0]
+		called := callsCommit().MatchString(hexWord().ReplaceAllString(before, "")) // past the others of a list
 		inCode := slices.Contains(p.code, [2]int(at))
 		if !called && isWordOrNumber(sha, inCode) {
 			continue
@@ -68,9 +63,9 @@ func (p *passage) commits() []Commit {
 		c := Commit{
 			SHA: sha, Line: p.src.LineOf(p.start + at[0]),
 			Called:    called && !isWordOrNumber(sha, inCode),
-			Elsewhere: re.another.MatchString(re.ours.ReplaceAllString(sentence, "")),
+			Elsewhere: anyRepository().MatchString(ourRepository().ReplaceAllString(sentence, "")),
 		}
-		if in := re.in.FindStringSubmatch(sentence); in != nil {
+		if in := namedRepository().FindStringSubmatch(sentence); in != nil {
 			c.In = in[1]
 		}
 		commits = append(commits, c)

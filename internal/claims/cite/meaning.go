@@ -19,7 +19,7 @@ func (m Mention) Word() string { return m.Text[strings.LastIndexByte(m.Text, '.'
 // spelled so that it could hardly be of anything else, as a plain word could.
 func (m Mention) Means(file string, d symbol.Decl) (may, surely bool) {
 	may = m.Sort == Name && m.Form == inSpan && m.names(file, d)
-	return may, may && isDistinctive(m.Text)
+	return may, may && IsDistinctive(m.Text)
 }
 
 // Locate returns the file, folder or lines that one of a file's mentions leads to as it
@@ -51,6 +51,3 @@ func presentOf(t *record.Tree) *view {
 	v.j.now, v.j.name = v, func() string { return "" }
 	return v
 }
-
-// IsDistinctive reports whether a name, which is not empty, could hardly be a word of prose.
-func IsDistinctive(name string) bool { return isDistinctive(name) }

@@ -16,8 +16,8 @@ import (
 // parts returns the words of a Name: a type and its method, say.
 func (m Mention) parts() []string { return strings.Split(m.Text, ".") }
 
-// isDistinctive reports whether a name could hardly be a word of prose.
-func isDistinctive(name string) bool {
+// IsDistinctive reports whether a name, which is not empty, could hardly be a word of prose.
+func IsDistinctive(name string) bool {
 	return strings.ContainsAny(name, "_.-") ||
 		(strings.ContainsFunc(name[1:], unicode.IsUpper) && strings.ContainsFunc(name, unicode.IsLower))
 }
@@ -44,7 +44,7 @@ func nameStanding(j *judge, c *claim) standing {
 		}
 	}
 	switch {
-	case c.word == "" && isDistinctive(c.Text):
+	case c.word == "" && IsDistinctive(c.Text):
 		return holds
 	case c.word == "" || fileStems.Of(j.tree)[c.word] || othersVariable().MatchString(c.word):
 		return noClaim
@@ -61,44 +61,6 @@ func lookUpName(v *view, c *claim) string {
 	return ""
 }
 
-// definition returns the text with which a file declares a name, or reads a
-// variable or a flag, or "" if it does not. word is the part of the name in question.
-func (s *codeSearch) definition(e git.Entry, m Mention, word string) string {
-	if !isCode(e) || !isOwnCode(e.Path) {
-		return ""
-	}
-	text := s.j.text(e)
-	if strings.HasPrefix(word, "--") {
-		if isTest(e.Path) {
-			return ""
-		}
-		return flagDefinition(text, word)
-	}
-	if !hasWord(text, word) {
-		return ""
-	}
-	if word == strings.ToUpper(word) && (word == m.Text || strings.Contains(m.Text, "env")) {
-		if line := variableRead(e.Path, text, word); line != "" {
-			return line
-		}
-	}
-	// A test's own helpers have plain names, which a document may use for anything.
-	if m.Form == inCommand || (isTest(e.Path) && !strings.HasPrefix(strings.ToLower(word), "test") && len(word) < 12) {
-		return ""
-	}
-	decls := s.declarations(e)
-	if !slices.ContainsFunc(decls, func(d symbol.Decl) bool { return m.names(e.Path, d) }) {
-		return ""
-	}
-	for _, d := range decls {
-		if d.Name == word || strings.HasSuffix(d.Name, "."+word) {
-			lines := strings.SplitAfter(string(text), "\n")
-			return strings.Join(lines[min(d.Line, len(lines))-1:min(d.EndLine, len(lines))], "")
-		}
-	}
-	return ""
-}
-
 // names reports whether a mention is of a declaration in a file. What comes before
 // the name must be its type, or its package or module: anything else is a library's.
 func (m Mention) names(file string, d symbol.Decl) bool {
@@ -106,71 +68,13 @@ func (m Mention) names(file string, d symbol.Decl) bool {
 	if written[len(written)-1] != declared[len(declared)-1] {
 		return false
 	} else if len(written) == 1 {
-		return isDistinctive(m.Text) || len(declared) == 1
+		return IsDistinctive(m.Text) || len(declared) == 1
 	}
 	qualifier := strings.ToLower(written[len(written)-2])
 	stem, _, _ := strings.Cut(path.Base(file), ".")
 	return qualifier == "this" || qualifier == "self" || strings.EqualFold(qualifier, stem) ||
 		strings.EqualFold(qualifier, path.Base(path.Dir(file))) ||
 		(len(declared) > 1 && strings.HasSuffix(strings.ToLower(declared[len(declared)-2]), qualifier))
-}
-
-var (
-	readsVariable = lazyre.New(`(?i)env\w*(?:\.get|::var\w*|!)?\s*(?:\.|[(\[:=]\s*["'` + "`" + `])$`)
-	identifier    = lazyre.New(`[A-Za-z_]\w*`)
-	flagName      = lazyre.New(`[A-Za-z]\w*(-\w+)*`)
-	expands       = lazyre.New(`\$\{?$`)
-	definesFlag   = lazyre.New(`(?i)add_argument|add_?option|\boption\b|\bflags?\b|\bcase\b|==|includes\(|indexOf\(|` +
-		`\.has\(|startsWith\(|\bin (sys\.)?argv?|\blong\b`)
-	definesBareFlag = lazyre.New(
-		`(?:[Ff]lags?(?:\(\))?|\bfs|\bf)\.(?:Bool|String|Int|Uint|Float|Duration|Var|Func|Count)` +
-			`\w*\((?:&[\w.]+, *)?"$|\blong *[=(] *"$|\.option\(["']$`)
-)
-
-func variableRead(file string, text []byte, name string) string {
-	isShell := strings.HasSuffix(file, "sh") || path.Ext(file) == ""
-	for at := range occurrences(text, name) { // a script's own variable is not one of the environment
-		line, column := lineAt(text, at)
-		if value, ok := strings.CutPrefix(line[column:], name+"="); ok && !strings.Contains(value, name) &&
-			!commentLine().MatchString(line) && slices.Contains([]string{"", "local", "readonly"},
-			strings.TrimSpace(line[:column])) {
-			isShell = false
-		}
-	}
-	for at := range occurrences(text, name) {
-		line, column := lineAt(text, at)
-		if !commentLine().MatchString(line) && (readsVariable().MatchString(line[:column]) ||
-			(isShell && expands().MatchString(line[:column]))) {
-			return line
-		}
-	}
-	return ""
-}
-
-func flagDefinition(text []byte, flag string) string {
-	for at := range occurrences(text, flag[len("--"):]) {
-		line, column := lineAt(text, at)
-		before, dashed := strings.CutSuffix(line[:column], "--")
-		after := line[min(column+len(flag)-len("--"), len(line)):]
-		previous, _ := lineAt(text, max(at-column-1, 0))
-		switch opening := strings.TrimSpace(before); {
-		case commentLine().MatchString(line):
-		case !dashed && definesBareFlag().MatchString(before),
-			dashed && strings.ContainsAny(before, `"'`) && definesFlag().MatchString(before),
-			dashed && len(opening) < 8 && strings.ContainsAny(opening, `"'`) && definesFlag().MatchString(previous),
-			// a shell's case
-			dashed && len(opening) < 8 && (strings.HasPrefix(after, ")") || strings.HasPrefix(after, "|")):
-			return line
-		}
-	}
-	for at := range occurrences(text, strings.ReplaceAll(flag[len("--"):], "-", "_")+":") { // a field, for clap
-		line, column := lineAt(text, at)
-		if previous, _ := lineAt(text, max(at-column-1, 0)); strings.Contains(previous,
-			"#[") && hasWord([]byte(previous), "long") {
-			return line
-		}
-	}
-	return ""
 }
 
 func explainName(j *judge, c *claim) *lapse {

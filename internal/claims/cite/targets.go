@@ -67,7 +67,7 @@ func Holding(f *record.File) []Target {
 // isEverydayWord reports whether a name such as `map` or `node` may only happen to be
 // declared in a file: the document neither calls it nor cites that file.
 func isEverydayWord(j *judge, c *claim, file string, all []*claim) bool {
-	return c.Text == strings.ToLower(c.Text) && !isDistinctive(c.Text) &&
+	return c.Text == strings.ToLower(c.Text) && !IsDistinctive(c.Text) &&
 		!bytes.Contains(j.now.Text(c.file.Path), []byte("`"+c.Text+"(")) &&
 		!slices.ContainsFunc(all, func(other *claim) bool {
 			return other.Sort == Path && j.now.locate(c.file.Path, other) == file
@@ -136,7 +136,7 @@ func Naming(f *record.File, name string) []int {
 	for _, m := range Mentions(f) {
 		text := "." + m.Text
 		if (m.Sort == Name || m.Sort == Command) && (strings.Contains(text+".", name+".") ||
-			(strings.HasSuffix(name, text) && isDistinctive(m.Text))) {
+			(strings.HasSuffix(name, text) && IsDistinctive(m.Text))) {
 			lines = append(lines, m.At.Line)
 		}
 	}

@@ -33,7 +33,7 @@ const reachLines, reachBytes = 40, 600
 func plain(text string) string { return plainly.Replace(strings.ToLower(text)) }
 
 func wordingOf(f *record.File, m Mention) wording {
-	src, span := f.Source(), m.span("", m.written()+m.Lines)
+	src, span := f.Source(), m.Span()
 	first, last := m.At.Line, m.At.Line
 	if m.Fence == 0 {
 		first = blockStart(src, first)

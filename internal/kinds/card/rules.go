@@ -224,13 +224,15 @@ func checkNegatives(p *check.Pass, f *record.File, c *Card) {
 }
 
 func checkAge(p *check.Pass, f *record.File, c *Card) {
+	if !c.Aged(p.Now) {
+		return
+	}
 	field := c.Front.Get("expiry")
 	if expiry, err := field.Date(); err == nil {
-		if c.expired(p.Now) {
-			p.Reportf(staleRule, f.Path, field.Where(), "age",
-				"the card expired on %s; check it and set a new expiry, or retire it", expiry.Format(time.DateOnly))
-		}
-	} else if observed, pos := c.Observed(); !observed.IsZero() && daysBetween(observed, p.Now) >= HypothesisDays {
+		p.Reportf(staleRule, f.Path, field.Where(), "age",
+			"the card expired on %s; check it and set a new expiry, or retire it", expiry.Format(time.DateOnly))
+	} else {
+		observed, pos := c.Observed()
 		p.Reportf(staleRule, f.Path, pos, "age", "the card was last observed %d days ago; "+
 			"check it against its source, and update observed_at", daysBetween(observed, p.Now))
 	}

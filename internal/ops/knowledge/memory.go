@@ -25,21 +25,28 @@ type MemoryOptions struct {
 // MemoryHosts are the values of source_host.
 var MemoryHosts = []string{"claude_code", "codex", "gemini", "other"}
 
+// memoryDir returns the store that was named or, for "", the user's own.
+func memoryDir(w *workspace.Workspace, root string) (string, error) {
+	if root == "" {
+		own, err := homeStore("memory")
+		return own.Dir, err
+	}
+	dir := w.Abs(root)
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return "", fault.New(fault.NotFound, "there is no store at %s; give --root a folder that exists", dir)
+	}
+	return dir, nil
+}
+
 func memoryStore(w *workspace.Workspace, opts MemoryOptions) (*memory.Store, error) {
-	own, err := homeStore("memory")
-	s := &memory.Store{
-		Dir: own.Dir, Now: w.Now, DryRun: w.DryRun, Noticef: w.Noticef,
-		RunID: cmp.Or(opts.RunID, "run_"+w.Now().UTC().Format("20060102T150405Z")),
-		Host:  cmp.Or(strings.ToLower(opts.Host), "other"),
-	}
-	if opts.Root != "" {
-		s.Dir, err = w.Abs(opts.Root), nil
-		if info, err := os.Stat(s.Dir); err != nil || !info.IsDir() {
-			return nil, fault.New(fault.NotFound, "there is no store at %s; give --root a folder that exists", s.Dir)
-		}
-	}
+	dir, err := memoryDir(w, opts.Root)
 	if err != nil {
 		return nil, err
+	}
+	s := &memory.Store{
+		Dir: dir, Now: w.Now, DryRun: w.DryRun, Noticef: w.Noticef,
+		RunID: cmp.Or(opts.RunID, "run_"+w.Now().UTC().Format("20060102T150405Z")),
+		Host:  cmp.Or(strings.ToLower(opts.Host), "other"),
 	}
 	if !slices.Contains(MemoryHosts, s.Host) {
 		return nil, fault.New(fault.Usage, "unknown host %q; use %s", opts.Host, phrase.Or(MemoryHosts))
