@@ -96,6 +96,15 @@ func (t *Ticket) taskKey() string {
 	if prefix != "draft" {
 		prefix = "task"
 	}
+	return record.FoldID(prefix+number) + t.KeyEnd()
+}
+
+// KeyEnd returns the end of a task's key, which stays when the tool gives it another id, as
+// it does to a draft that it promotes. Any other ticket has none.
+func (t *Ticket) KeyEnd() string {
+	if t.Board == nil {
+		return ""
+	}
 	made := strings.Map(func(c rune) rune {
 		if c < '0' || c > '9' {
 			return -1
@@ -103,7 +112,7 @@ func (t *Ticket) taskKey() string {
 		return c
 	}, t.Front().Get("created_date").String())
 	const toTheMinute = "200601021504"
-	return record.FoldID(prefix+number) + "-" + (made + strings.Repeat("0", len(toTheMinute)))[:len(toTheMinute)]
+	return "-" + (made + strings.Repeat("0", len(toTheMinute)))[:len(toTheMinute)]
 }
 
 // compareTasks puts tasks before drafts, and 2.9 before 2.10.

@@ -8,7 +8,7 @@ import (
 	"holdfast/internal/plan/tracker/files"
 )
 
-// ExportedCSV is the result of ExportCSV.
+// ExportedCSV is the result of CSV.
 type ExportedCSV struct {
 	Rows int `json:"rows"`
 	// CSV is the content, unless it went to a file.

@@ -48,7 +48,7 @@ type ExportedBundle struct {
 	URL     string          `json:"url,omitzero"`
 	Tickets []*tracker.Step `json:"tickets"`
 
-	source *exportSource
+	source *source
 	plan   *tracker.Plan
 }
 
@@ -62,11 +62,7 @@ func (x *Exported) Steps() []*tracker.Step {
 }
 
 // Differs reports whether a run has anything to do, in the tracker or the files.
-func (x *Exported) Differs() bool { return differs(x.Steps()) }
-
-func differs(steps []*tracker.Step) bool {
-	return slices.ContainsFunc(steps, func(s *tracker.Step) bool { return s.Differs || len(s.Pulled) > 0 })
-}
+func (x *Exported) Differs() bool { return tracker.Differs(x.Steps()) }
 
 // NeedsPerson reports whether any ticket waits for someone's decision.
 func (x *Exported) NeedsPerson() bool {

@@ -36,7 +36,7 @@ func Run(ctx context.Context, w *workspace.Workspace, t *service.Tracker, opts O
 	r := run{Workspace: w, to: to, opts: opts, http: httpx.New(opts.MaxWait, w.Noticef)}
 	if r.shared, err = share(w, to, opts.Remote); err != nil {
 		return nil, err
-	} else if r.sources, err = exportSources(w, to, opts); err != nil {
+	} else if r.sources, err = readSources(w, to, opts); err != nil {
 		return nil, err
 	}
 	defer func() { err = cmp.Or(err, r.shared.release(ctx)) }()
@@ -67,7 +67,7 @@ type run struct {
 	to      *service.Destination
 	opts    Options
 	http    *httpx.Client
-	sources []*exportSource
+	sources []*source
 	shared  *shared
 }
 
@@ -104,7 +104,7 @@ func (r run) plan(ctx context.Context) (*Exported, error) {
 			b.Tickets, b.URL = b.plan.Steps, b.plan.URL()
 		}
 		// A finished bundle is taken only to carry its last changes to issues that it has.
-		if s.finished && !(differs(b.Tickets) && slices.ContainsFunc(b.Tickets,
+		if s.finished && !(tracker.Differs(b.Tickets) && slices.ContainsFunc(b.Tickets,
 			func(s *tracker.Step) bool { return s.Identifier != "" })) {
 			continue
 		}
@@ -155,7 +155,9 @@ func (r run) apply(ctx context.Context, x *Exported, b *ExportedBundle) error {
 		r.opts.Advance(s)
 		return r.shared.renew(ctx)
 	})
-	err = cmp.Or(err, cache.flush())
+	if err = cmp.Or(err, cache.flush()); b.plan.Note != "" {
+		r.Noticef("%s: %s", b.Name, b.plan.Note)
+	}
 	if b.URL = b.plan.URL(); cache.changed && !slices.Contains(x.Changed, cache.path) {
 		x.Changed = append(x.Changed, cache.path)
 	}

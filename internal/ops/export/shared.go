@@ -39,17 +39,17 @@ func share(w *workspace.Workspace, to *service.Destination, remote string) (*sha
 	return &shared{claims, state.Local(w.Repo, storeName), to}, nil
 }
 
-func (s *shared) path(source *exportSource) string {
-	return path.Join(s.to.Name, strings.ToLower(s.to.Cache.Repo), url.PathEscape(source.content.UID)+".json")
+func (s *shared) path(from *source) string {
+	return path.Join(s.to.Name, strings.ToLower(s.to.Cache.Repo), url.PathEscape(from.content.UID)+".json")
 }
 
-func (s *shared) inform(ctx context.Context, sources []*exportSource) error {
+func (s *shared) inform(ctx context.Context, sources []*source) error {
 	if s == nil {
 		return nil
 	}
 	bundles := map[string]*tracker.Bundle{}
-	for _, source := range sources {
-		bundles[s.path(source)] = source.content
+	for _, from := range sources {
+		bundles[s.path(from)] = from.content
 	}
 	return s.claims.Inform(ctx, bundles)
 }
@@ -70,18 +70,18 @@ func (s *shared) take(ctx context.Context, patience *httpx.Client, x *Exported) 
 	}
 	var paths []string
 	for _, b := range x.Bundles {
-		if differs(b.Tickets) {
+		if tracker.Differs(b.Tickets) {
 			paths = append(paths, s.path(b.source))
 		}
 	}
 	return s.claims.Take(ctx, patience, paths)
 }
 
-func (s *shared) note(ctx context.Context, source *exportSource, key string, entry tracker.Cached) error {
+func (s *shared) note(ctx context.Context, from *source, key string, entry tracker.Cached) error {
 	if s == nil {
 		return nil
 	}
-	return s.claims.Note(ctx, s.path(source), key, entry)
+	return s.claims.Note(ctx, s.path(from), key, entry)
 }
 
 func (s *shared) renew(ctx context.Context) error {

@@ -5,10 +5,7 @@ import (
 	"strings"
 
 	"holdfast/internal/base/fault"
-	"holdfast/internal/base/phrase"
-	"holdfast/internal/core/check"
 	"holdfast/internal/core/record"
-	"holdfast/internal/kinds/ticket"
 	"holdfast/internal/ops/tickets"
 	"holdfast/internal/ops/workspace"
 	"holdfast/internal/plan/bundle"
@@ -17,8 +14,8 @@ import (
 	"holdfast/internal/plan/tracker/service"
 )
 
-// exportSource is a bundle that is fit to export.
-type exportSource struct {
+// source is a bundle that is fit to export.
+type source struct {
 	*bundle.Bundle
 	content *tracker.Bundle
 	// options name the bundle's own tickets, by their ids.
@@ -27,8 +24,8 @@ type exportSource struct {
 	finished bool
 }
 
-// exportSources makes every refusal that needs no tracker.
-func exportSources(w *workspace.Workspace, to *service.Destination, opts Options) ([]*exportSource, error) {
+// readSources makes every refusal that needs no tracker.
+func readSources(w *workspace.Workspace, to *service.Destination, opts Options) ([]*source, error) {
 	bundles, err := tickets.Bundles(w, opts.Bundle)
 	if err != nil {
 		return nil, err
@@ -37,14 +34,10 @@ func exportSources(w *workspace.Workspace, to *service.Destination, opts Options
 	if err != nil {
 		return nil, err
 	}
-	origin, err := w.Repo.Origin()
-	if err != nil {
-		return nil, err
-	}
-	var sources []*exportSource
+	var sources []*source
 	history := files.NewHistory(tree, heads.Of(tree), w.Noticef)
 	for _, b := range bundle.All(tree) {
-		s := &exportSource{Bundle: b, finished: !slices.Contains(bundles, b), options: opts.Options}
+		s := &source{Bundle: b, finished: !slices.Contains(bundles, b), options: opts.Options}
 		s.options.Recreate, s.options.OverwriteTickets, s.options.CloseOnly = nil, nil, s.finished && b.Archived()
 		switch {
 		case b.Board != nil && b.UID() == "" && opts.Bundle == "" && len(bundle.All(tree)) > 1:
@@ -55,7 +48,7 @@ func exportSources(w *workspace.Workspace, to *service.Destination, opts Options
 			continue
 		case s.options.CloseOnly:
 			// It is history, so it is not judged, and none of its text is sent.
-			s.content, err = files.Read(b, files.NewPermalinks(heads.Of(tree), origin), to.Cache)
+			s.content, err = read(w, tree, b, to.Cache)
 			if err != nil || b.Usable() != nil || twinOf(tree, b) != nil ||
 				!slices.ContainsFunc(s.content.Tickets, func(t *tracker.Ticket) bool { return !t.Synced() }) {
 				continue
@@ -77,7 +70,7 @@ func exportSources(w *workspace.Workspace, to *service.Destination, opts Options
 }
 
 // distribute gives each ticket that a flag names to its bundle's options.
-func distribute(w *workspace.Workspace, sources []*exportSource, opts Options) error {
+func distribute(w *workspace.Workspace, sources []*source, opts Options) error {
 	for _, name := range opts.Recreate {
 		s, id, err := ticketNamed(w, sources, "--recreate", name)
 		if err != nil {
@@ -98,8 +91,8 @@ func distribute(w *workspace.Workspace, sources []*exportSource, opts Options) e
 // heads gives the commit that a working tree stands on.
 var heads = record.NewMemo(func(tree *record.Tree) *record.Tree { return tree.At(tree.Snap.Head) })
 
-func ticketNamed(w *workspace.Workspace, sources []*exportSource, flag, name string) (*exportSource, string, error) {
-	open := slices.DeleteFunc(slices.Clone(sources), func(s *exportSource) bool { return s.finished })
+func ticketNamed(w *workspace.Workspace, sources []*source, flag, name string) (*source, string, error) {
+	open := slices.DeleteFunc(slices.Clone(sources), func(s *source) bool { return s.finished })
 	if len(open) == 1 && flag == "--recreate" && strings.EqualFold(name, tracker.EpicName) {
 		return open[0], tracker.EpicName, nil
 	} else if len(open) == 1 && open[0].Ticket(name) != nil {
@@ -109,7 +102,7 @@ func ticketNamed(w *workspace.Workspace, sources []*exportSource, flag, name str
 	if err != nil {
 		return nil, "", err
 	}
-	i := slices.IndexFunc(sources, func(s *exportSource) bool { return s.Dir == t.Folder().Dir })
+	i := slices.IndexFunc(sources, func(s *source) bool { return s.Dir == t.Folder().Dir })
 	if i < 0 {
 		return nil, "", fault.New(fault.Usage,
 			"%s names %s, whose bundle is not being exported; name that bundle", flag, t.Name())
@@ -125,52 +118,4 @@ func twinOf(tree *record.Tree, b *bundle.Bundle) *bundle.Bundle {
 		}
 	}
 	return nil
-}
-
-// exportable reads a bundle, unless it has a secret or an error.
-func exportable(w *workspace.Workspace, b *bundle.Bundle, cache files.Cache) (*tracker.Bundle, error) {
-	tree, err := w.Tree()
-	if err != nil {
-		return nil, err
-	}
-	origin, err := w.Repo.Origin()
-	if err != nil {
-		return nil, err
-	}
-	content, err := files.Read(b, files.NewPermalinks(heads.Of(tree), origin), cache)
-	if err != nil {
-		return nil, err
-	}
-	if err := w.Screen(outgoing(content)...); err != nil {
-		return nil, err
-	}
-	findings, err := w.Findings(tree, b.Dir)
-	findings = slices.DeleteFunc(findings, func(f check.Finding) bool {
-		return f.Severity != check.Error || (f.Path != b.ManifestPath() && ticket.Of(tree.Record(f.Path)) == nil)
-	})
-	if err == nil && len(findings) > 0 {
-		first := findings[0]
-		err = fault.Refuse(fault.Input,
-			`%s was not exported, because "holdfast check %s" finds %s; the first is %s:%d: %s [%s]`,
-			b.Name, b.Dir, phrase.Count(len(findings), "error"), first.Path, first.Line, first.Message, first.Rule)
-	}
-	return content, err
-}
-
-// outgoing lists all of a bundle's text that an export sends.
-func outgoing(b *tracker.Bundle) []workspace.Outgoing {
-	var texts []workspace.Outgoing
-	add := func(where, text string) { texts = append(texts, workspace.Outgoing{Name: where, Text: text}) }
-	add("the roadmap's title", b.Title)
-	for _, m := range b.Milestones {
-		add("the title of phase "+m.ID, m.Heading)
-	}
-	for _, t := range b.Tickets {
-		add(t.Path+", fields", strings.Join(append([]string{t.Title, t.Estimate, t.Owner}, t.Labels...), "\n"))
-		add(t.Path+", description", t.Render(nil))
-		for _, a := range t.Assets {
-			add(t.Path+", asset "+a.Name, string(a.Data))
-		}
-	}
-	return texts
 }

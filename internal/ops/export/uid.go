@@ -19,7 +19,7 @@ const UIDUncommitted fault.Code = "uid_uncommitted"
 
 // requireUIDs holds an export back until every clone would derive the same ids.
 // A dry run can show its plan all the same.
-func requireUIDs(w *workspace.Workspace, tree *record.Tree, sources []*exportSource, checking bool) error {
+func requireUIDs(w *workspace.Workspace, tree *record.Tree, sources []*source, checking bool) error {
 	var changes []store.Change
 	var waiting []string
 	for _, s := range sources {
@@ -72,7 +72,7 @@ func requireUIDs(w *workspace.Workspace, tree *record.Tree, sources []*exportSou
 
 // startBacklog gives a Backlog.md folder the manifest that export keeps its cache in. It need
 // not wait for a commit: the folder's place is committed, and the uid is derived from that.
-func startBacklog(w *workspace.Workspace, tree *record.Tree, s *exportSource) error {
+func startBacklog(w *workspace.Workspace, tree *record.Tree, s *source) error {
 	if s.UID() != "" {
 		return nil
 	}

@@ -121,7 +121,7 @@ func (p *Plan) date(ctx context.Context, s *Step) error {
 		d := dating{
 			Checkout: p.bundle.Checkout, step: s, mark: mark, value: hash(value),
 			hashOf:    func(t *Ticket) string { return p.hashOf(s, t, f) },
-			reopening: f == State && closed(s.issue.Values[State]) && !closed(value),
+			reopening: f == State && Closed(s.issue.Values[State]) && !Closed(value),
 		}
 		var err error
 		if s.ages[f], err = d.age(ctx); err != nil {

@@ -33,7 +33,21 @@ func (p *Plan) Apply(ctx context.Context, save Save, advance func(*Step) error) 
 			return err
 		}
 	}
-	return nil
+	return p.followEpic(ctx)
+}
+
+// followEpic leaves a run with nothing to do as it was planned. A refusal costs only a note.
+func (p *Plan) followEpic(ctx context.Context) error {
+	board, hasEpic := p.board.(EpicBoard)
+	if !hasEpic || !Differs(p.Steps) {
+		return nil
+	}
+	err := board.FollowEpic(ctx, !slices.ContainsFunc(p.Steps, func(s *Step) bool { return !Closed(s.ticket.Status) }))
+	if refusal(err) {
+		p.Note = "the epic's status is left as it is: " + err.Error()
+		return nil
+	}
+	return err
 }
 
 // refusal reports whether an error is about one request, and not the connection or the key.

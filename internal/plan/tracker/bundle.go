@@ -42,6 +42,11 @@ func (b *Bundle) Label(key string) string {
 	return key
 }
 
+// Rank returns the place among the Milestones of the one with a key, or -1.
+func (b *Bundle) Rank(key string) int {
+	return slices.IndexFunc(b.Milestones, func(m Milestone) bool { return m.Key == key })
+}
+
 // Milestone is a phase of a bundle. Its Key is permanent, and its ID may change.
 type Milestone struct {
 	Key, ID, Heading string
@@ -79,12 +84,15 @@ const (
 	Cancelled  Status = "cancelled"
 )
 
-func closed(s Status) bool { return s == Done || s == Cancelled }
+// Closed reports whether a status or a State value is that of work which has ended.
+func Closed(s Status) bool { return s == Done || s == Cancelled }
 
 // Ticket is one file of a bundle.
 type Ticket struct {
 	// Key is permanent, and ID is the label that people use.
 	Key, ID, Path string
+	// KeyEnd is set where Key changes with ID after all. It is the end of Key that stays.
+	KeyEnd string
 	// URL shows the file as it is on the default branch. It may be empty.
 	URL    string
 	Title  string
@@ -111,6 +119,19 @@ type Ticket struct {
 	Cached Cached
 	// Holds, if set, reports whether the file can take a value from the issue.
 	Holds func(f Field, value string) bool
+}
+
+// MayHaveHad reports whether a key could be one that the ticket had under another id.
+func (t *Ticket) MayHaveHad(key string) bool {
+	return t.KeyEnd != "" && strings.HasSuffix(key, t.KeyEnd)
+}
+
+// Progress returns the State value for a tracker that has one state for all work that has not begun.
+func (t *Ticket) Progress() string {
+	if stage(t.Status) > 0 {
+		return t.Status
+	}
+	return Open
 }
 
 // Asset is a file that a ticket carries.

@@ -3,6 +3,7 @@ package tracker_test
 import (
 	"fmt"
 	"net/http"
+	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -127,6 +128,31 @@ func TestAnIssueFollowsItsKeyAndNotItsID(t *testing.T) {
 		namesake.export(plain, "T-001 create")
 		namesake.quiet(s, pulling)
 		c.quiet(s, pulling)
+	})
+}
+
+func TestATaskThatIsPromotedKeepsItsIssue(t *testing.T) {
+	each(t, func(t *testing.T, tr trackertest.Tracker) {
+		s := site{tr.New()}
+		c := newClone(t, s.Fake, 2)
+		name := func(n int, id, title string) {
+			task := c.ticket(n)
+			task.ID, task.KeyEnd, task.Cached = id, "-202603021700", tracker.Cached{}
+			task.Key, task.Path = id+task.KeyEnd, "backlog/"+id+" - "+title+".md"
+			task.URL = "https://example.com/blob/HEAD/" + url.PathEscape(task.Path)
+		}
+		name(1, "DRAFT-1", "One")
+		name(2, "DRAFT-2", "Two")
+		c.export(plain, "DRAFT-1 create", "DRAFT-2 create")
+		name(2, "TASK-1", "Two")
+		c.export(plain)
+		name(2, "TASK-1", "Renamed")
+		c.export(plain)
+		c.quiet(s, plain)
+
+		// Another task of that minute is another.
+		name(1, "TASK-2", "Three")
+		c.export(plain, "TASK-2 create")
 	})
 }
 

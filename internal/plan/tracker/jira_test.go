@@ -117,3 +117,29 @@ func TestJiraFailures(t *testing.T) {
 	c.export(tracker.Options{Recreate: []string{tracker.EpicName}}, "T-001 create")
 	same(t, "issues", len(server.Issues), 5)
 }
+
+func TestJiraEpicFollowsItsIssues(t *testing.T) {
+	c, server := onJira(t, 2)
+	c.export(plain, "*")
+	epic := server.Find("Road to feeds")
+	set := func(n int, status, want string) {
+		t.Helper()
+		c.ticket(n).Status = status
+		c.export(plain, "*")
+		same(t, "the epic", epic.Status.Category, want)
+	}
+	set(1, tracker.Done, "new")
+	set(2, tracker.Cancelled, "done")
+	c.add("T-003")
+	c.forget()
+	set(3, tracker.Ready, "new")
+	set(3, tracker.Done, "done")
+
+	epic.Status = server.Statuses[0] // a person reopens it
+	set(3, tracker.Cancelled, "new")
+
+	// An open issue under it keeps it open, though no ticket has it.
+	set(3, tracker.Ready, "new")
+	c.bundle.Tickets, c.ticket(2).Title = c.bundle.Tickets[:2], "T-002 anew"
+	set(2, tracker.Cancelled, "new")
+}

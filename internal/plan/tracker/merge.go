@@ -70,7 +70,7 @@ func (p *Plan) merge(s *Step) *change {
 	c := p.view(s, s.ticket)
 	c.record = s.record(p.bundle)
 	if p.options.CloseOnly {
-		if c.notes, c.waiting = nil, false; closed(c.want.Values[State]) && !closed(s.issue.Values[State]) &&
+		if c.notes, c.waiting = nil, false; Closed(c.want.Values[State]) && !Closed(s.issue.Values[State]) &&
 			!s.refused[State] {
 			p.mergeField(c, s, State)
 			c.conflicts = nil
@@ -154,8 +154,8 @@ func (p *Plan) compare(c *change, s *Step, f Field) {
 		c.set = append(c.set, f)
 	case slices.Contains(p.options.OverwriteTickets, s.ID):
 		c.set = append(c.set, f)
-	case f == State && !closed(want) && !known,
-		f == State && stage(want) < stage(have) && s.ticket.Status != Deferred && (!mark.wasClosed() || !closed(have)),
+	case f == State && !Closed(want) && !known,
+		f == State && stage(want) < stage(have) && s.ticket.Status != Deferred && (!mark.wasClosed() || !Closed(have)),
 		f == Assignee && !recorded:
 		// The issue is further on, or was someone's first. It stays a person's edit, which can be pulled.
 		c.kept = append(c.kept, f)
@@ -171,7 +171,7 @@ func (p *Plan) compare(c *change, s *Step, f Field) {
 
 // stage orders State values by how far the work has come.
 func stage(state string) int {
-	if closed(state) {
+	if Closed(state) {
 		return 2
 	} else if state == InProgress {
 		return 1

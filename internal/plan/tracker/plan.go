@@ -26,6 +26,8 @@ type Options struct {
 type Plan struct {
 	// Steps are in the order of the bundle's tickets.
 	Steps []*Step
+	// Note says what Apply could not do for the bundle as a whole.
+	Note string
 
 	bundle   *Bundle
 	board    Board
@@ -144,7 +146,7 @@ func (s *Step) setAside() {
 	}
 	s.Action, s.Notes, s.Stuck = Skip, append(s.Notes, note), s.issue.Standing != Gone
 	// Trackers archive finished work by themselves.
-	s.Differs = s.Stuck || !closed(s.ticket.Status)
+	s.Differs = s.Stuck || !Closed(s.ticket.Status)
 }
 
 func (p *Plan) describe(s *Step, c *change) {

@@ -78,7 +78,7 @@ func (s *Step) takeStatus(status Status) {
 // pullClosed is the narrow pull, of an issue that a person closed. A tracker may have archived it since.
 func (p *Plan) pullClosed(s *Step) {
 	if (p.options.Pull || p.options.PullStatus) && !p.options.CloseOnly && s.issue != nil &&
-		closed(s.issue.Values[State]) && !closed(s.ticket.Status) && s.movedByPerson() {
+		Closed(s.issue.Values[State]) && !Closed(s.ticket.Status) && s.movedByPerson() {
 		s.takeStatus(s.issue.Values[State])
 	}
 }
@@ -96,7 +96,7 @@ func (s *Step) movedByPerson() bool {
 // ready that lacks what a builder needs.
 func statusOf(state string, t *Ticket) Status {
 	switch {
-	case closed(state), state == InProgress:
+	case Closed(state), state == InProgress:
 		return state
 	case state == Backlog && t.Status != Draft:
 		return Deferred

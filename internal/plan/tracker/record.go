@@ -70,25 +70,35 @@ func (r *Record) Expect(f Field, value string) {
 	r.Fields[f] = mark
 }
 
+// LastSent reports whether a value is the last that was sent for a field.
+func (r *Record) LastSent(f Field, value string) bool { return r.Fields[f].Sent == hash(value) }
+
 // TicketKey returns the key of the ticket that the record was written for.
 func (r *Record) TicketKey() string { return cmp.Or(r.Key, r.Ticket) }
 
-// Named returns the bundle's ticket that a record is about, or nil. A release
-// that knows no keys writes only the id of a ticket that has one, and an id may
-// have been another's, so there the name of the file must agree too.
+// Named returns the bundle's ticket that a record is about, or nil.
 func (b *Bundle) Named(r *Record) *Ticket {
 	if r == nil || r.Bundle != b.UID {
 		return nil
-	} else if t := b.Ticket(r.TicketKey()); t != nil || r.Key != "" {
+	} else if t := b.Ticket(r.TicketKey()); t != nil {
 		return t
 	}
-	name := path.Base(r.Path)
-	for _, t := range b.Tickets {
-		if t.ID == r.Ticket && path.Base(t.Path) == name && !strings.EqualFold(name, t.ID+".md") {
-			return t
-		}
+	if i := slices.IndexFunc(b.Tickets, r.isFormerly); i >= 0 {
+		return b.Tickets[i]
 	}
 	return nil
+}
+
+// isFormerly reports whether a record whose key no ticket has is a ticket's all the same. The
+// name of the file must agree, since an id or the end of a key may have been another's.
+func (r *Record) isFormerly(t *Ticket) bool {
+	then, now := path.Base(r.Path), path.Base(t.Path)
+	if r.Key == "" { // a release that knows no keys wrote it
+		return t.ID == r.Ticket && then == now && !strings.EqualFold(now, t.ID+".md")
+	}
+	_, then, _ = strings.Cut(then, " ")
+	_, now, _ = strings.Cut(now, " ")
+	return t.MayHaveHad(r.Key) && then == now && now != ""
 }
 
 // EpicRecord returns the record by which the bundle's Epic is known.

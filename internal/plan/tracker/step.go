@@ -71,6 +71,11 @@ func (s *Step) fail(err error) {
 	}
 }
 
+// Differs reports whether any step has something to do, in the tracker or the files.
+func Differs(steps []*Step) bool {
+	return slices.ContainsFunc(steps, func(s *Step) bool { return s.Differs || len(s.Pulled) > 0 })
+}
+
 // Clash is a field with the two values that it has been given.
 type Clash struct {
 	Field   Field  `json:"field"`

@@ -52,6 +52,13 @@ type Board interface {
 	Remember(ctx context.Context, t *Ticket, issue *Issue, r Record) error
 }
 
+// EpicBoard is a Board with an issue that stands for the whole bundle.
+type EpicBoard interface {
+	// FollowEpic closes that issue once all under it are, and opens it again with any of them.
+	// Finished means that every ticket is closed.
+	FollowEpic(ctx context.Context, finished bool) error
+}
+
 // Field is a part of an issue that the file and a person can both change.
 type Field string
 
@@ -149,6 +156,9 @@ type Issue struct {
 	// Untouched means that holdfast made the issue and nothing changed it since.
 	Untouched bool
 }
+
+// Contested stands for the issue of a ticket while a person must say which that is.
+func Contested(reason string) *Issue { return &Issue{Standing: Ambiguous, Reason: reason} }
 
 // Write is what to put into an issue.
 type Write struct {

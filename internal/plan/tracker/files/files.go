@@ -41,9 +41,9 @@ func readTicket(b *bundle.Bundle, t *ticket.Ticket, links Permalinks) (*tracker.
 		return nil, err
 	}
 	exported := &tracker.Ticket{
-		Key: t.Key(), ID: t.ID, Path: t.Path, URL: links.latest(t.Path), Title: phrase.OneLine(t.Title),
-		Status: t.Status, Buildable: len(ticket.Blocking(t.Gaps())) == 0, Owner: phrase.OneLine(t.Owner),
-		Phase: b.Phases[b.Rank(t)].Key, Priority: t.Priority, Labels: t.Labels,
+		Key: t.Key(), KeyEnd: t.KeyEnd(), ID: t.ID, Path: t.Path, URL: links.latest(t.Path),
+		Title: phrase.OneLine(t.Title), Status: t.Status, Buildable: len(ticket.Blocking(t.Gaps())) == 0,
+		Owner: phrase.OneLine(t.Owner), Phase: b.PhaseOf(t).Key, Priority: t.Priority, Labels: t.Labels,
 		Body: d.text, Assets: d.assets, Render: d.render,
 	}
 	if !t.Front().Get("estimate").IsNothing() {

@@ -40,7 +40,7 @@ func (b *board) phaseOf(m milestone) string {
 
 // milestoneNumber returns nil for no phase.
 func (b *board) milestoneNumber(ctx context.Context, phase string) (*int, error) {
-	i := slices.IndexFunc(b.bundle.Milestones, func(m tracker.Milestone) bool { return m.Key == phase })
+	i := b.bundle.Rank(phase)
 	if i < 0 {
 		return nil, nil
 	}

@@ -158,10 +158,8 @@ func (b *board) choose(ctx context.Context, t *tracker.Ticket, claims []*tracker
 		for _, issue := range slices.Backward(claims) {
 			numbers = append(numbers, "#"+issue.ID)
 		}
-		return &tracker.Issue{
-			Standing: tracker.Ambiguous, Reason: phrase.And(numbers) +
-				" each claim it; delete the holdfast comment from the description of all but one",
-		}, nil
+		return tracker.Contested(phrase.And(numbers) +
+			" each claim it; delete the holdfast comment from the description of all but one"), nil
 	case t.Cached.InDoubt:
 		return tracker.Doubtful("GitHub"), nil
 	}
@@ -193,10 +191,8 @@ func (b *board) byNumber(ctx context.Context, t *tracker.Ticket) (*tracker.Issue
 	if foreign && r.Bundle == b.bundle.UID && (r.Key != "" || t.Key != t.ID) {
 		return nil, nil
 	} else if foreign || n.PullRequest != nil {
-		issue = &tracker.Issue{
-			Standing: tracker.Ambiguous,
-			Reason:   issue.Identifier + " is not this ticket's; remove its entry from github_state in the manifest",
-		}
+		issue = tracker.Contested(
+			issue.Identifier + " is not this ticket's; remove its entry from github_state in the manifest")
 	}
 	return issue, nil
 }

@@ -32,16 +32,14 @@ const (
 func (b *board) Want(t *tracker.Ticket, _ *tracker.Issue) tracker.Want {
 	want := tracker.Want{
 		Values: tracker.Values{
-			tracker.Title: phrase.Clip(t.Title, maxTitle), tracker.State: open, tracker.Phase: t.Phase,
+			tracker.Title: phrase.Clip(t.Title, maxTitle), tracker.State: t.Progress(), tracker.Phase: t.Phase,
 		},
 		Spell:    tracker.CutTo(maxLabel),
 		Reserved: func(label string) bool { return strings.EqualFold(label, started) },
 		InFooter: []tracker.Field{tracker.Priority, tracker.Estimate},
 	}
 	want.Labels = t.LabelsAs(want.Spell)
-	if t.Status == tracker.Done || t.Status == tracker.Cancelled || t.Status == tracker.InProgress {
-		want.Values[tracker.State] = t.Status
-	}
+
 	for _, link := range b.unlinked[t.Key] {
 		want.Unlinked, want.Notes = append(want.Unlinked, link.name), append(want.Notes, link.note)
 	}

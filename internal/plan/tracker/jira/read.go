@@ -182,7 +182,9 @@ func (b *board) claims() map[string][]*tracker.Issue {
 	for _, issue := range slices.SortedFunc(maps.Values(b.fetched), func(x, y *tracker.Issue) int {
 		return strings.Compare(fmt.Sprintf("%20s", x.ID), fmt.Sprintf("%20s", y.ID))
 	}) {
-		if r := issue.Record; r != nil && r.Bundle == b.bundle.UID {
+		if t := b.bundle.Named(issue.Record); t != nil {
+			claims[t.Key] = append(claims[t.Key], issue)
+		} else if r := issue.Record; r != nil && r.Bundle == b.bundle.UID {
 			claims[r.TicketKey()] = append(claims[r.TicketKey()], issue)
 		}
 	}
@@ -219,9 +221,7 @@ func (b *board) settle(claims []*tracker.Issue, entry tracker.Cached) *tracker.I
 		for _, issue := range claims {
 			keys = append(keys, issue.Identifier)
 		}
-		return &tracker.Issue{
-			Standing: tracker.Ambiguous, Reason: phrase.And(keys) + " each claim it; delete all but one",
-		}
+		return tracker.Contested(phrase.And(keys) + " each claim it; delete all but one")
 	}
 	if entry = b.onSite(entry); entry.InDoubt {
 		return tracker.Doubtful("Jira")
@@ -236,10 +236,8 @@ func (b *board) settle(claims []*tracker.Issue, entry tracker.Cached) *tracker.I
 		case r.Bundle == b.bundle.UID: // it is that of a ticket which once had this one's id
 			return nil
 		default:
-			return &tracker.Issue{
-				Standing: tracker.Ambiguous,
-				Reason:   issue.Identifier + " is another bundle's; remove its entry from jira_state in the manifest",
-			}
+			return tracker.Contested(
+				issue.Identifier + " is another bundle's; remove its entry from jira_state in the manifest")
 		}
 	}
 	return &tracker.Issue{ID: entry.ID, Standing: tracker.Gone, Reason: fmt.Sprintf(

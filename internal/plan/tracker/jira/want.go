@@ -108,13 +108,11 @@ func (p *Project) priority(value string) (found named) {
 
 func (b *board) Want(t *tracker.Ticket, issue *tracker.Issue) tracker.Want {
 	want := tracker.Want{
-		Values: tracker.Values{tracker.Title: summary(t.Title), tracker.State: tracker.Open},
+		Values: tracker.Values{tracker.Title: summary(t.Title), tracker.State: t.Progress()},
 		Labels: append(t.LabelsAs(spell), b.label()), Spell: spell, Stored: stored, Reserved: b.reserved,
 		Refusal: b.fit(t),
 	}
-	if t.Status == tracker.Done || t.Status == tracker.Cancelled || t.Status == tracker.InProgress {
-		want.Values[tracker.State] = t.Status
-	}
+
 	for _, m := range b.bundle.Milestones {
 		if m.Key == t.Phase && m.ID != "" && !tracker.HasLabel(want.Labels, phaseLabel(m)) {
 			want.Labels = append(want.Labels, phaseLabel(m))

@@ -2,16 +2,12 @@ package jira
 
 import (
 	"context"
-	"fmt"
-	"maps"
 	"net/http"
 	"slices"
-	"strings"
 	"time"
 
 	"holdfast/internal/base/fault"
 	"holdfast/internal/plan/tracker"
-	"holdfast/internal/plan/tracker/jira/adf"
 )
 
 // maxLag is how long a run waits for search to find a new issue.
@@ -80,36 +76,6 @@ func (b *board) create(
 	return &tracker.Issue{ID: made.ID, Identifier: made.Key, URL: b.site + "/browse/" + made.Key, Record: &r}, err
 }
 
-func (b *board) epicFields() object {
-	return object{
-		"summary": summary(b.bundle.Title), "labels": []string{b.label()},
-		"description": adf.FromMarkdown("The tickets of `" + b.bundle.Name + "`, exported by holdfast."),
-	}
-}
-
-func (b *board) ensureEpic(ctx context.Context, w tracker.Write) error {
-	if b.epic.ID == "" && b.epicLost != "" && !w.RecreateEpic {
-		return fault.New(tracker.Rejected, "the bundle's epic: %s; --recreate %s makes a new one", b.epicLost,
-			tracker.EpicName)
-	} else if b.epic.ID == "" {
-		epic, err := b.create(ctx, b.Project.epic, b.epicFields(), b.bundle.EpicRecord(), func(doubt bool) error {
-			if doubt {
-				return w.KeepEpic(tracker.Cached{InDoubt: true})
-			}
-			return w.KeepEpic(b.bundle.Epic)
-		})
-		if err != nil {
-			return fmt.Errorf("the bundle's epic: %w", err)
-		}
-		b.epic = entryOf(epic)
-	}
-	if b.bundle.Epic == b.epic {
-		return nil
-	}
-	b.bundle.Epic = b.epic
-	return w.KeepEpic(b.epic)
-}
-
 func (b *board) Create(ctx context.Context, w tracker.Write) (*tracker.Issue, bool, error) {
 	if err := b.ensureEpic(ctx, w); err != nil {
 		return nil, false, err
@@ -174,14 +140,17 @@ func (b *board) Update(ctx context.Context, issue *tracker.Issue, w tracker.Writ
 		labels = append(labels, object{"add": label})
 	}
 	for _, label := range issue.Labels { // Jira's labels differ by letter case
-		if slices.ContainsFunc(w.RemoveLabels, func(l string) bool { return strings.EqualFold(l, label) }) {
+		if tracker.HasLabel(w.RemoveLabels, label) {
 			labels = append(labels, object{"remove": label})
 		}
 	}
-	request := object{"fields": b.fields(w.Values), "update": object{"labels": labels}}
-	maps.DeleteFunc(request, func(key string, part any) bool {
-		return len(part.(object)) == 0 || (key == "update" && labels == nil)
-	})
+	request := object{}
+	if fields := b.fields(w.Values); len(fields) > 0 {
+		request["fields"] = fields
+	}
+	if labels != nil {
+		request["update"] = object{"labels": labels}
+	}
 	if len(request) > 0 {
 		if err := b.call(ctx, http.MethodPut, b.at("issue", issue.ID), request, nil); err != nil {
 			return nil, err

@@ -122,7 +122,7 @@ func (b *board) ensureProject(ctx context.Context, t *team) error {
 
 // milestoneID returns "" for no phase, and for a milestone that was deleted.
 func (b *board) milestoneID(ctx context.Context, phase string) (string, error) {
-	i := slices.IndexFunc(b.bundle.Milestones, func(m tracker.Milestone) bool { return m.Key == phase })
+	i := b.bundle.Rank(phase)
 	if m, known := b.milestones[phase]; known || i < 0 {
 		return m.ID, nil
 	} else if err := b.renumberMilestones(ctx); err != nil {

@@ -178,7 +178,7 @@ func (b *board) findRecorded(ctx context.Context) error {
 // anothers reports whether an issue was made for another ticket, by the id that it was given.
 func (b *board) anothers(n node, records []held, t *tracker.Ticket) bool {
 	return slices.ContainsFunc(records, func(r held) bool {
-		return b.bundle.Named(r.Record) != t && n.ID == b.id("issue", r.TicketKey(), 0)
+		return b.bundle.Named(r.Record) != t && !t.MayHaveHad(r.Key) && n.ID == b.id("issue", r.TicketKey(), 0)
 	})
 }
 
@@ -219,10 +219,8 @@ func (b *board) assign(ctx context.Context, n node, tickets []*tracker.Ticket, f
 			// A merge or a deleted ticket left the entry under this one's id.
 			b.others[n.ID] = true
 		case owner != nil:
-			b.issues[t.Key] = &tracker.Issue{
-				Standing: tracker.Ambiguous,
-				Reason:   "it has the same linear_id as " + owner.ID + "; remove one from the manifest",
-			}
+			b.issues[t.Key] = tracker.Contested(
+				"it has the same linear_id as " + owner.ID + "; remove one from the manifest")
 		default:
 			if b.issues[t.Key], err = b.issue(ctx, n, t); err == nil {
 				owner, found[t.Key] = t, true

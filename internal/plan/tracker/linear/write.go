@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"mime"
 	"net/http"
 	"net/url"
@@ -25,11 +26,7 @@ func (b *board) Create(ctx context.Context, w tracker.Write) (*tracker.Issue, bo
 	if err != nil {
 		return nil, false, err
 	}
-	for name, value := range input {
-		if value == nil {
-			delete(input, name)
-		}
-	}
+	maps.DeleteFunc(input, func(_ string, value any) bool { return value == nil })
 	if ids, err := b.labelIDs(ctx, b.team, w.AddLabels); err != nil {
 		return nil, false, err
 	} else if len(ids) > 0 {
