@@ -16,10 +16,15 @@ type Diff struct {
 	renames func() (map[string]string, error)
 }
 
-// Compare returns what turns one snapshot into another.
-func Compare(old, next *Snapshot) (*Diff, error) {
+func newDiff(old, next *Snapshot) *Diff {
 	d := &Diff{Old: old, New: next}
 	d.moves, d.renames = sync.OnceValues(d.findMoves), sync.OnceValues(d.findRenames)
+	return d
+}
+
+// Compare returns what turns one snapshot into another.
+func Compare(old, next *Snapshot) (*Diff, error) {
+	d := newDiff(old, next)
 	var unhashed []Entry
 	for a, b := old.Entries, next.Entries; len(a)+len(b) > 0; {
 		switch {

@@ -23,6 +23,21 @@ type subtraction struct {
 
 // subtract returns the findings that the change's base does not have as often.
 func (r *Runner) subtract(findings []Finding, t *record.Tree, c *Change) []Finding {
+	fresh := r.unmatched(findings, t, c)
+	if len(fresh) == 0 {
+		return nil
+	}
+	// Telling an edit from a file that took another's place reads both, so it waits until here.
+	diff, err := c.Replaced(record.IsMarkdown)
+	if t.Fail(err); diff == nil {
+		return fresh
+	}
+	closer := *c
+	closer.Diff = diff
+	return r.unmatched(findings, t, &closer)
+}
+
+func (r *Runner) unmatched(findings []Finding, t *record.Tree, c *Change) []Finding {
 	s := subtraction{change: c, sources: map[string][]string{}, former: sync.OnceValue(func() formerPaths {
 		former, err := c.formerPaths()
 		t.Fail(err)
@@ -68,7 +83,8 @@ func (r *Runner) subtract(findings []Finding, t *record.Tree, c *Change) []Findi
 
 func (s *subtraction) sourcesOf(path string) ([]string, error) {
 	if _, existed := s.change.Old.Entry(path); existed {
-		return []string{path}, nil
+		others, err := s.change.Sources(path) // there are none unless it was replaced
+		return append(others, path), err
 	}
 	if _, exists := s.change.New.Entry(path); exists {
 		return s.change.Sources(path)
@@ -77,16 +93,26 @@ func (s *subtraction) sourcesOf(path string) ([]string, error) {
 	return slices.Compact([]string{path, s.former().subject(path)}), nil
 }
 
-func (s *subtraction) sameSubject(id identity) []identity {
-	if len(s.sources[id.path]) == 0 {
-		return nil
+// surest returns a path's likeliest source. That is not its own old content if that has moved away.
+func (s *subtraction) surest(path string) []string {
+	sources := s.sources[path]
+	if len(sources) == 1 && sources[0] == path {
+		// sourcesOf has reported any failure.
+		if to, _ := s.change.MovedTo(path); len(to) > 0 && !slices.Contains(to, path) {
+			return nil
+		}
 	}
-	return []identity{{id.rule, s.sources[id.path][0], id.subject}}
+	return sources[:min(1, len(sources))]
 }
 
-func (s *subtraction) likeliest(id identity) []identity {
-	return s.spellings(id, s.sources[id.path][:min(1, len(s.sources[id.path]))])
+func (s *subtraction) sameSubject(id identity) (ids []identity) {
+	for _, source := range s.surest(id.path) {
+		ids = append(ids, identity{id.rule, source, id.subject})
+	}
+	return ids
 }
+
+func (s *subtraction) likeliest(id identity) []identity { return s.spellings(id, s.surest(id.path)) }
 
 func (s *subtraction) possible(id identity) []identity { return s.spellings(id, s.sources[id.path]) }
 

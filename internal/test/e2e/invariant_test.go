@@ -105,25 +105,25 @@ func identities(findings []check.Finding) []string {
 func (s worldState) minus(base worldState) []check.Finding {
 	today := func(p string) string {
 		for now, id := range s.ids {
-			if id == base.ids[p] && s.ids[p] == 0 && base.ids[now] == 0 {
+			if id == base.ids[p] {
 				return now
 			}
 		}
 		return p
 	}
 	fresh, excuses := slices.Clone(s.findings), slices.Clone(base.findings)
+	alike := func(old, f check.Finding) bool {
+		target, _, _ := strings.Cut(old.Subject, "#")
+		return old.Subject == f.Subject || today(target)+old.Subject[len(target):] == f.Subject ||
+			(old.Path != f.Path && path.Dir(f.Rule) == "link" && old.Excerpt == f.Excerpt)
+	}
 	for _, same := range []func(old, f check.Finding) bool{
-		func(old, f check.Finding) bool { return old.Subject == f.Subject },
-		func(old, f check.Finding) bool {
-			target, _, _ := strings.Cut(old.Subject, "#")
-			return today(target)+old.Subject[len(target):] == f.Subject ||
-				(old.Path != f.Path && path.Dir(f.Rule) == "link" && old.Excerpt == f.Excerpt)
-		},
+		func(old, f check.Finding) bool { return f.Path == today(old.Path) && old.Subject == f.Subject },
+		func(old, f check.Finding) bool { return f.Path == today(old.Path) && alike(old, f) },
+		func(old, f check.Finding) bool { return f.Path == old.Path && alike(old, f) },
 	} {
 		excuses = slices.DeleteFunc(excuses, func(old check.Finding) bool {
-			i := slices.IndexFunc(fresh, func(f check.Finding) bool {
-				return f.Path == today(old.Path) && f.Rule == old.Rule && same(old, f)
-			})
+			i := slices.IndexFunc(fresh, func(f check.Finding) bool { return f.Rule == old.Rule && same(old, f) })
 			if i >= 0 {
 				fresh = slices.Delete(fresh, i, i+1)
 			}

@@ -77,6 +77,9 @@ func (w *world) change() {
 }
 
 func (w *world) moveDoc(from, to string) {
+	if from != to && w.exists(from) && w.rng.IntN(3) == 0 { // it takes the other's place
+		_ = os.Remove(w.Path(to))
+	}
 	if w.move(from, to) {
 		w.ids[to] = w.ids[from]
 		delete(w.ids, from)
