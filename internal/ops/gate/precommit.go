@@ -3,8 +3,10 @@ package gate
 import (
 	"os"
 	"slices"
+	"strings"
 
 	"holdfast/internal/base/git"
+	"holdfast/internal/base/proc"
 	"holdfast/internal/ops/workspace"
 )
 
@@ -52,6 +54,10 @@ func namesACommit(index *git.Snapshot, named []string) (bool, error) {
 		if len(named) == 0 || !slices.Equal(named, staged) {
 			return len(named) == 0, nil
 		}
+		// Its environment is the same with --files as without, but its command line is not.
+		if slices.ContainsFunc(proc.ParentArgs(), choosesFiles) {
+			return false, nil
+		}
 		// A plain run puts unstaged edits aside, and the flags do not.
 		work, err := index.Repo.WorkTree()
 		if err != nil {
@@ -65,6 +71,11 @@ func namesACommit(index *git.Snapshot, named []string) (bool, error) {
 		_, isStaged := slices.BinarySearch(staged, p)
 		return !isStaged
 	}), err
+}
+
+// choosesFiles knows pre-commit's --files and --all-files, which may be cut short.
+func choosesFiles(arg string) bool {
+	return arg == "-a" || strings.HasPrefix(arg, "--fi") || strings.HasPrefix(arg, "--al")
 }
 
 // filesOf returns, sorted, the paths that pre-commit would name.
