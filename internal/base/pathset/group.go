@@ -1,40 +1,47 @@
 package pathset
 
-import (
-	"math/big"
-	"path"
-)
+import "math/big"
 
 // Partition groups items so that no two groups may share a file: the groups can
 // run side by side, and the items of one in turn. Items that name no files could
 // touch any, so they are returned apart. Order is kept.
 func Partition[T any](items []T, paths func(T) Set) (groups [][]T, alone []T) {
-	c := findClashes(items, paths)
-	component := make([]int, len(c.with)) // by pattern, from 1
-	owners := make([][]int, len(c.with))
-	for i, patterns := range c.patterns {
-		for _, p := range patterns {
-			owners[p] = append(owners[p], i)
+	patterns, shapes := number(items, paths)
+	leader := make([]int, len(shapes)) // by pattern, another of its group, or itself
+	for p := range leader {
+		leader[p] = p
+	}
+	find := func(p int) int {
+		for ; leader[p] != p; p = leader[p] {
+			leader[p] = leader[leader[p]]
+		}
+		return p
+	}
+	join := func(list []int, to int) {
+		for _, p := range list {
+			leader[find(p)] = find(to)
 		}
 	}
+	for _, c := range findClashes(shapes) {
+		join(c[0], c[0][0])
+		join(c[1], c[0][0])
+	}
+	for _, own := range patterns {
+		if len(own) > 0 {
+			join(own, own[0])
+		}
+	}
+	place := map[int]int{}
 	for i, item := range items {
-		if len(c.patterns[i]) == 0 {
+		if len(patterns[i]) == 0 {
 			alone = append(alone, item)
 			continue
 		}
-		first := c.patterns[i][0]
-		if component[first] == 0 {
-			groups = append(groups, nil)
-			for todo := []int{first}; len(todo) > 0; todo = todo[1:] {
-				if p := todo[0]; component[p] == 0 {
-					component[p], todo = len(groups), append(todo, c.with[p]...)
-					for _, owner := range owners[p] {
-						todo = append(todo, c.patterns[owner]...)
-					}
-				}
-			}
+		first := find(patterns[i][0])
+		if _, seen := place[first]; !seen {
+			place[first], groups = len(groups), append(groups, nil)
 		}
-		groups[component[first]-1] = append(groups[component[first]-1], item)
+		groups[place[first]] = append(groups[place[first]], item)
 	}
 	return groups, alone
 }
@@ -43,18 +50,28 @@ func Partition[T any](items []T, paths func(T) Set) (groups [][]T, alone []T) {
 // turn, and the items of one side by side. Each item takes the first wave that it
 // fits. One that names no files gets a wave to itself, at the end.
 func Waves[T any](items []T, paths func(T) Set) [][]T {
-	c := findClashes(items, paths)
-	used := make([]big.Int, len(c.with)) // by pattern, the waves that have it
+	patterns, shapes := number(items, paths)
+	// Each side of a clash keeps the waves that have one of its patterns.
+	type sides struct{ own, other *big.Int }
+	clashesOf := make([][]sides, len(shapes))
+	for _, c := range findClashes(shapes) {
+		var used [2]big.Int
+		for side, list := range c {
+			for _, p := range list {
+				clashesOf[p] = append(clashesOf[p], sides{&used[side], &used[1-side]})
+			}
+		}
+	}
 	var waves, alone [][]T
 	for i, item := range items {
-		if len(c.patterns[i]) == 0 {
+		if len(patterns[i]) == 0 {
 			alone = append(alone, []T{item})
 			continue
 		}
 		var taken big.Int
-		for _, p := range c.patterns[i] {
-			for _, other := range c.with[p] {
-				taken.Or(&taken, &used[other])
+		for _, p := range patterns[i] {
+			for _, c := range clashesOf[p] {
+				taken.Or(&taken, c.other)
 			}
 		}
 		wave := int(taken.Add(&taken, big.NewInt(1)).TrailingZeroBits()) // the lowest clear bit
@@ -62,51 +79,27 @@ func Waves[T any](items []T, paths func(T) Set) [][]T {
 			waves = append(waves, nil)
 		}
 		waves[wave] = append(waves[wave], item)
-		for _, p := range c.patterns[i] {
-			used[p].SetBit(&used[p], wave, 1)
+		for _, p := range patterns[i] {
+			for _, c := range clashesOf[p] {
+				c.own.SetBit(c.own, wave, 1)
+			}
 		}
 	}
 	return append(waves, alone...)
 }
 
-// clashes numbers the distinct patterns of some items.
-type clashes struct {
-	// patterns lists each item's.
-	patterns [][]int
-	// with lists, for each pattern, those that it overlaps, itself included.
-	with [][]int
-}
-
-// findClashes compares two patterns only if the base of one is above the other's.
-func findClashes[T any](items []T, paths func(T) Set) clashes {
-	c := clashes{patterns: make([][]int, len(items))}
-	var shapes []shape
-	numbers, byBase := map[string]int{}, map[string][]int{}
+// number returns the distinct patterns of some items, and each item's by their places.
+func number[T any](items []T, paths func(T) Set) (patterns [][]int, shapes []shape) {
+	patterns, numbers := make([][]int, len(items)), map[string]int{}
 	for i, item := range items {
 		for _, pattern := range paths(item) {
 			n, seen := numbers[pattern]
 			if !seen {
 				n, shapes = len(shapes), append(shapes, newShape(pattern))
-				numbers[pattern], byBase[shapes[n].base] = n, append(byBase[shapes[n].base], n)
+				numbers[pattern] = n
 			}
-			c.patterns[i] = append(c.patterns[i], n)
+			patterns[i] = append(patterns[i], n)
 		}
 	}
-	c.with = make([][]int, len(shapes))
-	for n, s := range shapes {
-		for dir := s.base; ; dir = path.Dir(dir) {
-			for _, other := range byBase[dir] {
-				if !s.overlaps(shapes[other]) {
-					continue
-				}
-				if c.with[n] = append(c.with[n], other); dir != s.base {
-					c.with[other] = append(c.with[other], n)
-				}
-			}
-			if dir == path.Dir(dir) {
-				break
-			}
-		}
-	}
-	return c
+	return patterns, shapes
 }

@@ -23,8 +23,6 @@ func Overlap(a, b Set) bool {
 // shape is a pattern taken apart for comparing with another.
 type shape struct {
 	clean string
-	// base is the folders before the first wildcard, or all of a plain path.
-	base string
 	// parts are its segments, ending in "**" unless it names files.
 	parts []segment
 }
@@ -44,9 +42,6 @@ func newSegment(text string) segment {
 
 func newShape(pattern string) shape {
 	s := shape{clean: strings.ToLower(Clean(pattern))}
-	if s.base = s.clean; IsGlob(s.clean) {
-		s.base, _ = doublestar.SplitPattern(s.clean)
-	}
 	var parts []string
 	if s.clean != "." {
 		parts = strings.Split(s.clean, "/")
