@@ -136,22 +136,3 @@ func isSet(v *doc.Value) bool {
 	value, isBool := v.Bool()
 	return value || (!isBool && !v.IsNothing())
 }
-
-// Named returns the items that have an id, a file name or a path.
-func Named(t *record.Tree, name string) []Item { return byName.Of(t)[record.FoldID(name)] }
-
-var byName = record.NewMemo(func(t *record.Tree) map[string][]Item {
-	index := map[string][]Item{}
-	for _, it := range Items(t) {
-		names := []string{it.ID, it.Path}
-		if !isPromoted(it.File) {
-			names = append(names, it.Stem(), it.Name())
-		}
-		for _, name := range names {
-			if key := record.FoldID(name); !slices.Contains(index[key], it) {
-				index[key] = append(index[key], it)
-			}
-		}
-	}
-	return index
-})
