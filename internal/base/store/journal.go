@@ -2,6 +2,7 @@ package store
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -17,6 +18,8 @@ import (
 type journal struct {
 	Version int     `json:"version"`
 	Entries []entry `json:"entries"`
+	// Folders are those that the write makes, each after the one that holds it.
+	Folders [][]byte `json:"folders,omitzero"`
 }
 
 const journalVersion = 1
@@ -29,8 +32,11 @@ type entry struct {
 	Mode fs.FileMode `json:"mode"`
 }
 
-func (r Root) beginJournal(changes []Change) error {
+func (r Root) beginJournal(root *os.Root, changes []Change) error {
 	j := journal{Version: journalVersion}
+	for _, dir := range missingFolders(root, changes) {
+		j.Folders = append(j.Folders, []byte(dir))
+	}
 	for _, c := range changes {
 		e := entry{Path: []byte(c.Path), Mode: c.Mode}
 		if c.Old != nil {
@@ -59,21 +65,23 @@ func (r Root) beginJournal(changes []Change) error {
 }
 
 // readJournal gives no changes for a journal that is torn: no file had been touched yet.
-func (r Root) readJournal() ([]Change, error) {
+func (r Root) readJournal() (changes []Change, folders []string, _ error) {
 	content, err := os.ReadFile(r.Journal)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
+		return nil, nil, nil
 	} else if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	var j journal
 	if whole := json.Unmarshal(content, &j) == nil; j.Version > journalVersion {
-		return nil, fault.New(fault.Conflict, "a later holdfast was cut short while writing; "+
+		return nil, nil, fault.New(fault.Conflict, "a later holdfast was cut short while writing; "+
 			"run a command of that version, or delete %s", r.Journal)
 	} else if !whole {
-		j.Entries = nil
+		return nil, nil, nil
 	}
-	var changes []Change
+	for _, dir := range j.Folders {
+		folders = append(folders, string(dir))
+	}
 	for _, e := range j.Entries {
 		c := Change{Path: string(e.Path), Mode: e.Mode}
 		if e.Old != nil {
@@ -84,7 +92,7 @@ func (r Root) readJournal() ([]Change, error) {
 		}
 		changes = append(changes, c)
 	}
-	return changes, nil
+	return changes, folders, nil
 }
 
 // Recovery is what settling a write that was cut short comes to.
@@ -97,7 +105,8 @@ type Recovery struct {
 	// Edited are the files that someone has changed since, which are left as they are.
 	Edited []string
 
-	begun []Change
+	begun   []Change
+	folders []string
 }
 
 func (r Root) hasJournal() bool {
@@ -135,13 +144,15 @@ func (r Root) Recover() (done Recovery, err error) {
 // settle keeps the journal until the end, so it can itself be cut short.
 func (r Root) settle(root *os.Root) (Recovery, error) {
 	plan, err := r.planRecovery(root)
-	if err == nil {
-		err = write(root, plan.Changes)
-	}
 	if err != nil {
 		return plan, err
 	}
+	if err := write(root, plan.Changes); err != nil {
+		return plan, fmt.Errorf("a write was cut short, and cannot be settled (%w); mend that, "+
+			"or delete %s to leave the files as they are", err, r.Journal)
+	}
 	removeTemps(root, plan.begun)
+	removeEmpty(root, plan.folders)
 	if err := os.Remove(r.Journal); !errors.Is(err, fs.ErrNotExist) {
 		return plan, err
 	}
@@ -149,14 +160,16 @@ func (r Root) settle(root *os.Root) (Recovery, error) {
 }
 
 func (r Root) planRecovery(root *os.Root) (Recovery, error) {
-	changes, err := r.readJournal()
-	plan := Recovery{begun: changes}
+	changes, folders, err := r.readJournal()
+	plan := Recovery{begun: changes, folders: folders}
 	var done, pending []Change
 	var editedOld, editedNew bool
 	for _, c := range changes {
 		current, readErr := read(root, c.Path)
 		_, staged := root.Lstat(tempName(c.Path))
-		switch err = errors.Join(err, readErr); {
+		switch {
+		case readErr != nil: // someone has put a folder there, or a link that leads away
+			editedOld, plan.Edited = true, append(plan.Edited, c.Path)
 		case same(current, c.Old):
 			pending = append(pending, c)
 		// Files are replaced in order, so one that is gone before its turn was not deleted by the write.

@@ -35,7 +35,7 @@ func TestRecover(t *testing.T) {
 			root, err := os.OpenRoot(r.Dir)
 			must(t, err)
 			defer root.Close()
-			must(t, r.beginJournal(changes))
+			must(t, r.beginJournal(root, changes))
 			must(t, stage(root, changes))
 			for _, change := range changes[:c.steps] {
 				must(t, replace(root, change))
@@ -56,6 +56,25 @@ func TestRecover(t *testing.T) {
 				t.Errorf("the files hold %q, want %q; the folder has %v", got, c.want, left)
 			}
 		})
+	}
+}
+
+// A folder where a file was to go must not stop every later command, and the write's own folders go.
+func TestRecoverAmongFolders(t *testing.T) {
+	r := Root{Dir: t.TempDir(), Lock: filepath.Join(t.TempDir(), "lock"), Journal: filepath.Join(t.TempDir(), "j")}
+	root, err := os.OpenRoot(r.Dir)
+	must(t, err)
+	defer root.Close()
+	changes := []Change{{Path: "made/deep/a", New: []byte("new")}, {Path: "b", New: []byte("new")}}
+	must(t, r.beginJournal(root, changes))
+	must(t, stage(root, changes))
+	must(t, replace(root, changes[0]))
+	must(t, root.Mkdir("b", 0o755))
+
+	done, err := r.Recover()
+	must(t, err)
+	if left, _ := os.ReadDir(r.Dir); len(left) != 1 || strings.Join(done.Edited, " ") != "b" {
+		t.Errorf("the folder has %v, and %v count as edited", left, done.Edited)
 	}
 }
 

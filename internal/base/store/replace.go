@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/rogpeppe/go-internal/robustio"
@@ -38,6 +39,32 @@ func tempName(name string) string {
 func removeTemps(root *os.Root, changes []Change) {
 	for _, c := range changes {
 		_ = root.Remove(tempName(c.Path)) // most are not there
+	}
+}
+
+// missingFolders returns, sorted, the folders that some changes would make.
+func missingFolders(root *os.Root, changes []Change) []string {
+	var missing []string
+	seen := map[string]bool{".": true}
+	for _, c := range changes {
+		for dir := path.Dir(c.Path); c.Old == nil && !seen[dir]; dir = path.Dir(dir) {
+			seen[dir] = true
+			if _, err := root.Lstat(dir); err == nil {
+				break
+			}
+			missing = append(missing, dir)
+		}
+	}
+	slices.Sort(missing)
+	return missing
+}
+
+// removeEmpty takes away those of some sorted folders that hold nothing.
+func removeEmpty(root *os.Root, folders []string) {
+	for _, dir := range slices.Backward(folders) {
+		if info, err := root.Lstat(dir); err == nil && info.IsDir() {
+			_ = root.Remove(dir)
+		}
 	}
 }
 

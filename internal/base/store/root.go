@@ -130,13 +130,15 @@ func (r Root) apply(root *os.Root, changes []Change) error {
 		todo = append(todo, c)
 	}
 	if r.Journal == "" || len(todo) == 0 {
+		folders := missingFolders(root, todo)
 		err := write(root, todo)
 		if err != nil {
 			removeTemps(root, todo)
+			removeEmpty(root, folders)
 		}
 		return err
 	}
-	err := r.beginJournal(todo)
+	err := r.beginJournal(root, todo)
 	if err == nil {
 		err = write(root, todo)
 	}

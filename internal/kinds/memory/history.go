@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -25,6 +26,10 @@ func (s *Store) versions(f fact) (earlier []fact, _ error) {
 	for {
 		raw, err := s.files().Read(versionPath(f, len(earlier)+1))
 		if err != nil || raw == nil {
+			// A writer that was killed may have kept the present file, and not replaced it.
+			if last := len(earlier) - 1; last >= 0 && bytes.Equal(earlier[last].raw, f.raw) {
+				earlier = earlier[:last]
+			}
 			return earlier, err
 		}
 		src := doc.NewSource(raw)
@@ -35,7 +40,12 @@ func (s *Store) versions(f fact) (earlier []fact, _ error) {
 // keep has a batch save a fact's file before anything replaces it.
 func (s *Store) keep(f fact, b *batch) error {
 	earlier, err := s.versions(f)
-	b.changes = slices.Insert(b.changes, 0, store.Change{Path: versionPath(f, len(earlier)+1), New: f.raw})
+	if err != nil {
+		return err
+	}
+	kept := store.Change{Path: versionPath(f, len(earlier)+1), New: f.raw}
+	kept.Old, err = s.files().Read(kept.Path)
+	b.changes = slices.Insert(b.changes, 0, kept)
 	return err
 }
 

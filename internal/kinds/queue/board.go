@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path"
 	"slices"
+	"strings"
 	"time"
 
 	json "github.com/go-json-experiment/json"
@@ -118,6 +120,22 @@ func (b *Board) Bytes() ([]byte, error) {
 func (b *Board) History(it Item) Receipts {
 	own, shared := it.Receipts(), b.Receipts[it.Path]
 	return append(own, shared[min(len(own), len(shared)):]...)
+}
+
+// QuarantinedFrom returns the path that an item had before its quarantine, if the board has
+// yet to hear of the move, and else "".
+func (b *Board) QuarantinedFrom(it Item) string {
+	own := it.Receipts()
+	for _, p := range slices.Sorted(maps.Keys(b.Receipts)) {
+		shared := b.Receipts[p]
+		if len(shared) < len(own) && strings.HasPrefix(it.Stem(), strings.TrimSuffix(path.Base(p), path.Ext(p))) &&
+			!it.Tree().Snap.OnDisk(p) && slices.EqualFunc(shared, own[:len(shared)], func(a, b Receipt) bool {
+			return a.At.Equal(b.At) && a.Actor == b.Actor && a.Verdict == b.Verdict
+		}) {
+			return p
+		}
+	}
+	return ""
 }
 
 // Has reports whether work is claimed, or is admitted and not finished.

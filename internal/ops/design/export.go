@@ -67,6 +67,8 @@ func Export(w *workspace.Workspace, opts ExportOptions) (*Exported, error) {
 	if opts.Out != "" {
 		out.Dir = w.Abs(opts.Out)
 	}
+	// Half a bundle would be taken for someone's files, so each folder has a journal.
+	out.Journal = w.Repo.StateDir("design-" + digest([]byte(store.RealPath(out.Dir)))[:12] + ".journal")
 	// A store screens only the names within it.
 	if err := w.Screen(workspace.Outgoing{Name: "--out", Text: opts.Out}); err != nil {
 		return nil, err
@@ -233,6 +235,11 @@ func (p *packer) mergeTokens(sources []git.Entry, listed *Listed) (err error) {
 
 // write replaces and removes only what an earlier export wrote, and nobody has edited.
 func (p *packer) write(out store.Root, force bool) error {
+	if !p.w.DryRun {
+		if _, err := out.Recover(); err != nil {
+			return err
+		}
+	}
 	earlier, err := earlierBundle(out)
 	if err != nil {
 		return err

@@ -31,6 +31,18 @@ func boardOfItem(ctx context.Context, w *workspace.Workspace, path string, d Dec
 	return b, err
 }
 
+// beforeQuarantine returns the board and the path that a quarantined item is still known
+// by, after a run that was killed once it had moved the file. The path is "" if there is none.
+func beforeQuarantine(ctx context.Context, w *workspace.Workspace, it queue.Item, remote string) (board, string) {
+	boards, _ := boardsInUse(ctx, w, remote)
+	for _, b := range boards {
+		if state, err := b.read(ctx); err == nil && state.QuarantinedFrom(it) != "" {
+			return b, state.QuarantinedFrom(it)
+		}
+	}
+	return board{}, ""
+}
+
 // admit returns an item's history with one more receipt. The board keeps it,
 // unless it ends the work on the item.
 func (b board) admit(

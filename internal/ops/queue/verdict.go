@@ -125,7 +125,11 @@ func decide(ctx context.Context, w *workspace.Workspace, event queue.Event, d De
 		next := d.receipt(event, w.Now(), it.Tree().Snap.Head.Commit)
 		if proving := event == queue.Closed && next.Proof != ""; (it.Closed && !proving) ||
 			(it.Quarantined() && !next.Closes()) {
-			was, count = it.Path, len(it.Receipts())
+			if was, count = it.Path, len(it.Receipts()); it.Quarantined() {
+				if former, from := beforeQuarantine(ctx, w, it, d.Remote); from != "" {
+					b, was = former, from
+				}
+			}
 			return fault.Refuse(ItemClosed, `%s is %s already; to reopen it, run "holdfast set %s status=open"`, it.ID,
 				cmp.Or(it.Status, "archived"), it.ID)
 		}

@@ -58,6 +58,11 @@ func TestScript(t *testing.T) {
 				Setup: func(env *testscript.Env) error {
 					home := t.TempDir()
 					env.Vars = append(append(env.Vars, baseEnv(home)...), "TMPDIR="+home, "SOURCE="+source)
+					env.Defer(func() {
+						if left, _ := filepath.Glob(filepath.Join(home, "holdfast-*")); len(left) > 0 {
+							t.Errorf("%s left %q", filepath.Base(env.WorkDir), left)
+						}
+					})
 					return nil
 				},
 			})

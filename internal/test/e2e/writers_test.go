@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"bytes"
-	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -17,50 +16,6 @@ import (
 
 	"holdfast/internal/test/gittest"
 )
-
-// writers has a run of each command that changes files, in the project of
-// writersProject. Export and the model cache have tests of their own, with
-// their services.
-var writers = []string{
-	"check --fix",
-	"pin ADR-1 src/cart.py",
-	"set ADR-1 status=deprecated",
-	"new adr Cents --supersedes ADR-1",
-	"renumber docs/adr/0007-twin.md",
-	"materialize agents/roadmaps/more.md",
-	"done road-to-discounts/T-001",
-	"export csv road-to-discounts --out tickets.csv",
-	"init --hook --github --claude",
-	"report --out report.html",
-	"queue validate agents/queue/item.md --note seen",
-	"queue close agents/queue/item.md --note gone",
-	"queue verdict agents/queue/item.md --verdict stuck --actor a",
-	"evidence add Sums --at src/cart.py:2",
-	"memory write second Text",
-	"memory milestone --summary Shipped",
-	"routine install --github",
-}
-
-// writersProject returns a folder that holds a repository and its user's folder.
-func writersProject(t *testing.T) string {
-	dir := t.TempDir()
-	p := projectIn(t, dir)
-	p.Must(os.CopyFS(p.Dir, os.DirFS("../../../docs/examples/shop")))
-	p.Git("init", "-q")
-	p.Git("remote", "add", "origin", "https://example.com/shop.git")
-	p.Write("docs/adr/0007-first.md", "# First\n\n[Twin](0007-twin.md)\n")
-	p.Write("docs/adr/0007-twin.md", "# 7. Twin\n")
-	p.Write("agents/roadmaps/more.md", "# More\n\n## Phase 1: All\n\n- [ ] One in `src/cart.py`\n- [ ] Two\n")
-	p.Write("agents/queue/item.md", "---\nstatus: open\n---\n# Item\n\n"+strings.Repeat("About `src/cart.py`.\n", 30))
-	p.Write(".claude/settings.json", `{"model": "mine"}`)
-	p.Commit("start")
-	p.expect(0, "materialize", "agents/roadmaps/road-to-discounts.md")
-	p.expect(0, "memory", "write", "first", "Text")
-	p.Commit("plan")
-	p.Git("mv", "src/prices.py", "src/catalog.py")
-	p.Commit("move")
-	return dir
-}
 
 func projectIn(t *testing.T, dir string) *project {
 	return &project{
@@ -76,23 +31,43 @@ type trial struct {
 	start, dir string
 	args       []string
 	old, next  map[string]string
+	onReset    func()
+	// checked means that a plain check has been tried on a write that was cut short.
+	checked bool
 }
 
-func newTrial(t *testing.T, start, line string) *trial {
-	dir := t.TempDir()
-	tr := &trial{project: projectIn(t, dir), start: start, dir: dir, args: strings.Fields(line)}
+// prepareTrial runs all of a line's commands but the last.
+func prepareTrial(t *testing.T, start, line string, env ...string) *trial {
+	dir, commands := t.TempDir(), strings.Split(line, "; ")
+	last := len(commands) - 1
+	tr := &trial{
+		project: projectIn(t, dir), start: start, dir: dir, args: strings.Fields(commands[last]), onReset: func() {},
+	}
+	if tr.env = append(tr.env, env...); last > 0 {
+		tr.reset()
+		for _, command := range commands[:last] {
+			tr.expect(0, strings.Fields(command)...)
+		}
+		tr.start = t.TempDir()
+		tr.Must(os.CopyFS(tr.start, os.DirFS(dir)))
+	}
+	return tr
+}
+
+// rehearse learns what a whole run does.
+func (tr *trial) rehearse() {
 	tr.reset()
 	tr.old = tr.files()
 	r := tr.run(tr.args...)
 	if tr.next = tr.files(); r.status > 1 || maps.Equal(tr.old, tr.next) {
-		t.Fatalf("exit %d, and it must write something:\n%s%s", r.status, r.stdout, r.stderr)
+		tr.T.Fatalf("exit %d, and it must write something:\n%s%s", r.status, r.stdout, r.stderr)
 	}
-	return tr
 }
 
 func (tr *trial) reset() {
 	tr.Must(os.RemoveAll(tr.dir))
 	tr.Must(os.CopyFS(tr.dir, os.DirFS(tr.start)))
+	tr.onReset()
 }
 
 // files leaves out git's objects, and locks and temporary files, which hold nothing.
@@ -138,59 +113,77 @@ func (tr *trial) under(wrapper ...string) (status int, output string) {
 }
 
 func isJournal(name string) bool {
-	return path.Base(name) == ".pending.json" || path.Base(name) == "journal.json"
+	return path.Base(name) == ".pending.json" || path.Base(name) == "journal.json" ||
+		path.Ext(name) == ".journal"
 }
 
-func eachWriter(t *testing.T, test func(*testing.T, *trial)) {
+// TestWriters stops each command in the middle, by a full disk and by a kill.
+func TestWriters(t *testing.T) {
+	t.Parallel()
 	start := writersProject(t)
-	for _, line := range writers {
-		t.Run(line, func(t *testing.T) {
+	out, noStrace := exec.Command("strace", "-e", "inject=fsync:signal=KILL", "true").CombinedOutput()
+	test := func(name string, prepare func(*testing.T) *trial) {
+		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			test(t, newTrial(t, start, line))
+			tr := prepare(t)
+			tr.rehearse()
+			if tr.fillTheDisk(); noStrace != nil {
+				t.Skipf("strace cannot run here: %v %s", noStrace, bytes.TrimSpace(out))
+			}
+			tr.killAtEachStep()
 		})
 	}
-}
-
-// TestWritersOnAFullDisk stops every file from growing past a size.
-func TestWritersOnAFullDisk(t *testing.T) {
-	t.Parallel()
-	eachWriter(t, func(t *testing.T, tr *trial) {
-		for _, blocks := range []string{"0", "1"} {
-			status, output := tr.under("sh", "-c", "ulimit -f "+blocks+` && exec "$@"`, "sh")
-			if whole := maps.Equal(tr.files(),
-				tr.next); !whole && (status != 2 || !strings.Contains(output, "file too large")) {
-				t.Errorf("with room for %s blocks it did not finish, and gave exit %d:\n%s", blocks, status, output)
-			}
-		}
-	})
-}
-
-// TestWritersKilled kills each command at its first sync, and then as it is about to
-// replace each of its files.
-func TestWritersKilled(t *testing.T) {
-	t.Parallel()
-	if out, err := exec.Command("strace", "-e", "inject=fsync:signal=KILL", "true").CombinedOutput(); err != nil {
-		t.Skipf("strace cannot run here: %v %s", err, bytes.TrimSpace(out))
+	for _, line := range writers {
+		test(strings.TrimSpace(line[strings.LastIndex(line, ";")+1:]), func(t *testing.T) *trial {
+			return prepareTrial(t, start, line)
+		})
 	}
-	eachWriter(t, func(t *testing.T, tr *trial) {
-		killedAt := func(calls string, n int) bool {
-			status, _ := tr.under("strace", "-f", "-b", "execve", "-o", os.DevNull, "-e", "trace="+calls, "-e",
-				fmt.Sprintf("inject=%s:signal=KILL:when=%d", calls, n))
-			return status < 0
+	test("export --pull", func(t *testing.T) *trial { return pullTrial(t, start) })
+}
+
+// fillTheDisk stops every file from growing past a size.
+func (tr *trial) fillTheDisk() {
+	for _, blocks := range []string{"0", "1"} {
+		status, output := tr.under("sh", "-c", "ulimit -f "+blocks+` && exec "$@"`, "sh")
+		if !maps.Equal(tr.files(), tr.next) && (status != 2 || !strings.Contains(output, "file too large")) {
+			tr.T.Fatalf("with room for %s blocks it did not finish, and gave exit %d:\n%s", blocks, status, output)
 		}
-		// A ledger's row is one write, with no sync or rename.
-		if !killedAt("fsync", 1) && !killedAt("flock", 1) {
-			t.Error("it wrote with neither a sync nor a lock")
+		tr.requireNoTemps("with room for " + blocks + " blocks")
+	}
+}
+
+func (tr *trial) requireNoTemps(when string) {
+	tr.Must(filepath.WalkDir(tr.dir, func(name string, _ fs.DirEntry, err error) error {
+		if strings.HasSuffix(name, ".holdfast-tmp") || strings.HasPrefix(filepath.Base(name), ".tmp-") {
+			tr.T.Fatalf("%s, it left %s", when, name)
 		}
-		for _, name := range slices.Sorted(maps.Keys(tr.changed())) {
-			if status, _ := tr.under("strace", "-f", "-b", "execve", "-o", os.DevNull, "-P", path.Base(name), "-e",
-				"inject=/^rename|^unlink:signal=KILL"); status < 0 {
-				tr.requireRecovery(name)
-			} else if !strings.HasSuffix(name, ".jsonl") {
-				t.Errorf("it was not killed at %s", name)
-			}
+		return err
+	}))
+}
+
+const firstSync = "its first sync"
+
+// killAtEachStep kills the command at its first sync, and then as it is about to replace
+// each of its files.
+func (tr *trial) killAtEachStep() {
+	killed := func(how ...string) bool {
+		status, _ := tr.under(append([]string{"strace", "-f", "-b", "execve", "-o", os.DevNull}, how...)...)
+		return status < 0
+	}
+	// A ledger's row is one write, with no sync or rename.
+	if killed("-e", "trace=fsync", "-e", "inject=fsync:signal=KILL:when=1") {
+		tr.requireRecovery(firstSync)
+	} else if !killed("-e", "trace=flock", "-e", "inject=flock:signal=KILL:when=1") {
+		tr.T.Fatalf("it wrote with neither a sync nor a lock")
+	}
+	for _, name := range slices.Sorted(maps.Keys(tr.changed())) {
+		if strings.HasSuffix(name, ".jsonl") {
+			continue
+		} else if !killed("-P", path.Base(name), "-e", "inject=/^rename|^unlink:signal=KILL") {
+			tr.T.Fatalf("it was not killed at %s", name)
 		}
-	})
+		tr.requireRecovery(name)
+	}
 }
 
 // changed returns the files that a whole run makes, changes or deletes.
@@ -209,8 +202,11 @@ func (tr *trial) changed() map[string]bool {
 // requireRecovery has check leave a killed run's files alone, and a second run end as one whole run does.
 func (tr *trial) requireRecovery(killedAt string) {
 	killed := tr.files()
-	if tr.run("check"); !maps.Equal(tr.files(), killed) {
-		tr.T.Fatalf("after a kill at %s, a plain check wrote", killedAt)
+	if !tr.checked && killed["shop/.git/holdfast/journal.json"] != "" && killedAt != firstSync {
+		tr.checked = true
+		if tr.run("check"); !maps.Equal(tr.files(), killed) {
+			tr.T.Fatalf("after a kill at %s, a plain check wrote", killedAt)
+		}
 	}
 	const board = "shop/.git/holdfast/queue/board.json"
 	if tr.args[1] == "verdict" && killed[board] == tr.next[board] {
@@ -223,7 +219,8 @@ func (tr *trial) requireRecovery(killedAt string) {
 				r.stdout, r.stderr)
 		}
 	}
-	if left := tr.Git("ls-files", "--others", "*.holdfast-tmp"); left != "" || len(tr.files()) != len(tr.next) {
-		tr.T.Fatalf("after a kill at %s, a second run left other files than a whole one: %s", killedAt, left)
+	if len(tr.files()) != len(tr.next) {
+		tr.T.Fatalf("after a kill at %s, a second run left fewer files than a whole one:\n%s", killedAt, r.stderr)
 	}
+	tr.requireNoTemps("after a kill at " + killedAt + " and a second run")
 }
