@@ -5,11 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
-	"github.com/santhosh-tekuri/jsonschema/v6/kind"
-	"golang.org/x/text/language"
-	"golang.org/x/text/message"
+	"github.com/kaptinlin/jsonschema"
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/phrase"
@@ -27,47 +25,6 @@ func (e *explainer) sorted() []Problem {
 		return cmp.Or(a.Pos.Compare(b.Pos), strings.Compare(a.Message, b.Message))
 	})
 	return slices.Compact(e.problems)
-}
-
-func (e *explainer) explain(failure *jsonschema.ValidationError) {
-	path := failure.InstanceLocation
-	switch k := failure.ErrorKind.(type) {
-	case *kind.AnyOf, *kind.OneOf:
-		// The alternative that got furthest is the one that was meant.
-		if len(failure.Causes) > 0 {
-			e.explain(slices.MaxFunc(failure.Causes, func(a, b *jsonschema.ValidationError) int {
-				return progress(a) - progress(b)
-			}))
-			return
-		}
-	case *kind.Required:
-		for _, name := range k.Missing {
-			e.add(append(slices.Clip(path), name), "is missing; "+e.advice(append(slices.Clip(path), name)))
-		}
-		return
-	case *kind.AdditionalProperties:
-		for _, name := range k.Properties {
-			e.add(append(slices.Clip(path), name), "is not a field that the schema allows; remove it")
-		}
-		return
-	}
-	if len(failure.Causes) == 0 {
-		e.add(path, e.describe(path, failure.ErrorKind))
-	}
-	for _, cause := range failure.Causes {
-		e.explain(cause)
-	}
-}
-
-func progress(failure *jsonschema.ValidationError) int {
-	score := 2 * len(failure.InstanceLocation)
-	if _, wrongType := failure.ErrorKind.(*kind.Type); !wrongType && len(failure.Causes) == 0 {
-		score++
-	}
-	for _, cause := range failure.Causes {
-		score = max(score, progress(cause))
-	}
-	return score
 }
 
 // value returns what is written at a path, or the nearest thing above it.
@@ -103,40 +60,43 @@ func (e *explainer) advice(path []string) string {
 	return "add it to the frontmatter"
 }
 
-func (e *explainer) describe(path []string, failure jsonschema.ErrorKind) string {
-	v := e.value(path)
+func (e *explainer) describe(f failure) string {
+	v, s := e.value(f.path), f.schema
 	is := fmt.Sprintf("is %q", phrase.Clip(v.String(), 60))
 	if v.Is(doc.List) {
 		is = "is a list"
 	} else if v.Is(doc.Map) {
 		is = "is a map"
 	}
-	switch k := failure.(type) {
-	case *kind.Enum:
-		return fmt.Sprintf("%s; use %s", is, phrase.Or(texts(k.Want)))
-	case *kind.Const:
-		return fmt.Sprintf("%s; use %v", is, k.Want)
-	case *kind.Type:
-		return fmt.Sprintf("%s; write %s", is, describeTypes(k.Want, v))
-	case *kind.Pattern:
-		return fmt.Sprintf("%s; it must match %s", is, k.Want)
-	case *kind.MinItems:
-		return "needs at least " + phrase.Count(k.Want, "item")
-	case *kind.MinLength:
-		return fmt.Sprintf("%s; write at least %s", is, phrase.Count(k.Want, "character"))
-	case *kind.MaxLength:
-		return fmt.Sprintf("has %d characters; shorten it to %d", k.Got, k.Want)
-	case *kind.Minimum:
-		return fmt.Sprintf("%s; the least allowed is %s", is, k.Want.RatString())
-	case *kind.Maximum:
-		return fmt.Sprintf("%s; the most allowed is %s", is, k.Want.RatString())
-	case *kind.Format:
-		if _, err := v.Date(); err != nil && strings.HasPrefix(k.Want, "date") {
+	switch f.keyword {
+	case "required":
+		return "is missing; " + e.advice(f.path)
+	case falseSchema:
+		return "is not a field that the schema allows; remove it"
+	case "enum":
+		return fmt.Sprintf("%s; use %s", is, phrase.Or(texts(s.Enum)))
+	case "const":
+		return fmt.Sprintf("%s; use %v", is, s.Const.Value)
+	case "type":
+		return fmt.Sprintf("%s; write %s", is, describeTypes(s.Type, v))
+	case "pattern":
+		return fmt.Sprintf("%s; it must match %s", is, *s.Pattern)
+	case "minItems":
+		return "needs at least " + phrase.Count(int(*s.MinItems), "item")
+	case "minLength":
+		return fmt.Sprintf("%s; write at least %s", is, phrase.Count(int(*s.MinLength), "character"))
+	case "maxLength":
+		return fmt.Sprintf("has %d characters; shorten it to %d", utf8.RuneCountInString(v.String()), int(*s.MaxLength))
+	case "minimum":
+		return fmt.Sprintf("%s; the least allowed is %s", is, jsonschema.FormatRat(s.Minimum))
+	case "maximum":
+		return fmt.Sprintf("%s; the most allowed is %s", is, jsonschema.FormatRat(s.Maximum))
+	case "format":
+		if _, err := v.Date(); err != nil && strings.HasPrefix(*s.Format, "date") {
 			return err.Error()
 		}
 	}
-	return fmt.Sprintf("%s, which the schema does not allow (%s)",
-		is, failure.LocalizedString(message.NewPrinter(language.English)))
+	return fmt.Sprintf("%s, which the schema does not allow (%s)", is, f.reason)
 }
 
 func describeTypes(types []string, got *doc.Value) string {
@@ -145,8 +105,10 @@ func describeTypes(types []string, got *doc.Value) string {
 		"array": "a list", "object": "a map of fields",
 	}
 	var wanted []string
-	for _, t := range types {
-		if t == "string" && !got.IsScalar() {
+	for _, t := range jsonTypes {
+		if !slices.Contains(types, t) {
+			continue
+		} else if t == "string" && !got.IsScalar() {
 			names[t] = "text (in quotes, if it starts with a bracket)"
 		}
 		if name, ok := names[t]; ok {

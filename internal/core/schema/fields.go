@@ -13,7 +13,7 @@ func (s *Schema) Fields(path ...string) []string {
 	}
 	var names []string
 	for _, shape := range expand(s.compiled()).at(path) {
-		names = slices.AppendSeq(append(names, shape.Required...), maps.Keys(shape.Properties))
+		names = slices.AppendSeq(append(names, shape.Required...), maps.Keys(orNone(shape.Properties)))
 	}
 	slices.Sort(names)
 	return slices.Compact(names)

@@ -7,7 +7,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/kaptinlin/jsonschema"
 
 	"holdfast/internal/base/doc"
 
@@ -23,7 +23,8 @@ func expand(schemas ...*jsonschema.Schema) shapes {
 		s := schemas[0]
 		if schemas = schemas[1:]; s != nil && !slices.Contains(all, s) {
 			all = append(all, s)
-			schemas = slices.Concat(schemas, []*jsonschema.Schema{s.Ref, s.Then, s.Else}, s.AllOf, s.AnyOf, s.OneOf)
+			schemas = slices.Concat(schemas, []*jsonschema.Schema{s.ResolvedRef, s.Then, s.Else}, s.AllOf,
+				s.AnyOf, s.OneOf)
 		}
 	}
 	return all
@@ -33,7 +34,7 @@ func expand(schemas ...*jsonschema.Schema) shapes {
 func (ss shapes) field(key string) (string, shapes) {
 	var found []*jsonschema.Schema
 	for _, s := range ss {
-		if p, ok := s.Properties[key]; ok {
+		if p, ok := orNone(s.Properties)[key]; ok {
 			found = append(found, p)
 		}
 	}
@@ -41,7 +42,7 @@ func (ss shapes) field(key string) (string, shapes) {
 		return key, expand(found...)
 	}
 	for _, s := range ss {
-		for name := range s.Properties {
+		for name := range orNone(s.Properties) {
 			if strings.EqualFold(name, key) {
 				return ss.field(name)
 			}
@@ -49,7 +50,7 @@ func (ss shapes) field(key string) (string, shapes) {
 		if i := slices.IndexFunc(s.Required, func(name string) bool { return strings.EqualFold(name, key) }); i >= 0 {
 			key = s.Required[i]
 		}
-		if other, ok := s.AdditionalProperties.(*jsonschema.Schema); ok {
+		if other := s.AdditionalProperties; other != nil && other.Boolean == nil {
 			found = append(found, other)
 		}
 	}
@@ -59,8 +60,7 @@ func (ss shapes) field(key string) (string, shapes) {
 func (ss shapes) items() shapes {
 	var found []*jsonschema.Schema
 	for _, s := range ss {
-		older, _ := s.Items.(*jsonschema.Schema)
-		found = append(found, s.Items2020, older)
+		found = append(found, s.Items)
 	}
 	return expand(found...)
 }
@@ -79,9 +79,7 @@ func (ss shapes) at(path []string) shapes {
 func (ss shapes) types() []string {
 	var types []string
 	for _, s := range ss {
-		if s.Types != nil {
-			types = append(types, s.Types.ToStrings()...)
-		}
+		types = append(types, s.Type...)
 	}
 	return types
 }
@@ -91,14 +89,17 @@ func (ss shapes) allows(jsonType string) bool { return slices.Contains(ss.types(
 func (ss shapes) enum() []string {
 	var values []string
 	for _, s := range ss {
-		if s.Enum != nil {
-			values = append(values, texts(s.Enum.Values)...)
-		}
-		if s.Const != nil {
-			values = append(values, texts([]any{*s.Const})...)
-		}
+		values = append(values, texts(listed(s))...)
 	}
 	return values
+}
+
+// listed returns the only values that a schema allows, if it lists them.
+func listed(s *jsonschema.Schema) []any {
+	if s.Enum == nil && s.Const != nil && s.Const.IsSet {
+		return []any{s.Const.Value}
+	}
+	return s.Enum
 }
 
 func texts(values []any) []string {
@@ -145,29 +146,24 @@ func isBlank(v *doc.Value, ss shapes) bool {
 		return !ss.allows("null")
 	}
 	// "none" is a fair title, and may be one of the values allowed.
-	listed := slices.ContainsFunc(ss.enum(), func(value string) bool { return strings.EqualFold(value, v.String()) })
+	isListed := slices.ContainsFunc(ss.enum(), func(value string) bool { return strings.EqualFold(value, v.String()) })
 	isText := ss.allows("string") && len(ss.enum()) == 0 && !slices.ContainsFunc(ss, func(s *jsonschema.Schema) bool {
 		return s.Format != nil || s.Pattern != nil
 	})
-	return v.IsScalar() && v.IsNothing() && len(ss) > 0 && !listed && !ss.allows("array") &&
+	return v.IsScalar() && v.IsNothing() && len(ss) > 0 && !isListed && !ss.allows("array") &&
 		(!isText || v.String() == "")
 }
 
 func scalar(v *doc.Value, ss shapes, allows func(string) bool) any {
 	text := v.String()
 	for _, s := range ss {
-		var values []any
-		if s.Enum != nil {
-			values = s.Enum.Values
-		} else if s.Const != nil {
-			values = []any{*s.Const}
-		}
+		values := listed(s)
 		if i := slices.IndexFunc(values,
 			func(value any) bool { return strings.EqualFold(fmt.Sprint(value), text) }); i >= 0 {
 			return values[i]
 		}
-		if s.Format != nil && (s.Format.Name == "date" || s.Format.Name == "date-time") {
-			if t, err := v.Date(); err == nil && s.Format.Name == "date" {
+		if s.Format != nil && (*s.Format == "date" || *s.Format == "date-time") {
+			if t, err := v.Date(); err == nil && *s.Format == "date" {
 				return t.Format(time.DateOnly)
 			} else if err == nil {
 				return t.Format(time.RFC3339)

@@ -3,28 +3,29 @@
 package schema
 
 import (
-	"bytes"
-	"errors"
-	"fmt"
-	"net/url"
-	"strings"
 	"sync"
 
-	"github.com/santhosh-tekuri/jsonschema/v6"
+	"github.com/kaptinlin/jsonschema"
 
 	"holdfast/internal/base/doc"
-	"holdfast/internal/base/phrase"
 	"holdfast/schemas"
 )
 
-// Schema is a JSON Schema.
+// Schema is a JSON Schema. It is safe for concurrent use.
+//
+// The library is one that does nothing until it is used. The commoner one compiles
+// every draft's metaschema as the program starts, which takes 5 ms.
 type Schema struct {
+	// Name is that of a built-in one.
+	Name     string
 	compiled func() *jsonschema.Schema
+	// mu is held to validate, since the library then compiles patterns into the schema.
+	mu sync.Mutex
 }
 
 // Builtin returns schemas/NAME.schema.json, which is compiled when first used.
 func Builtin(name string) *Schema {
-	return &Schema{sync.OnceValue(func() *jsonschema.Schema {
+	return &Schema{Name: name, compiled: sync.OnceValue(func() *jsonschema.Schema {
 		compiled, err := compile(name+".schema.json", schemas.FS.ReadFile)
 		if err != nil {
 			panic(err) // a test compiles them all
@@ -36,48 +37,16 @@ func Builtin(name string) *Schema {
 // Load compiles a schema of the repository. Read returns nil for a missing file.
 func Load(path string, read func(path string) ([]byte, error)) (*Schema, error) {
 	compiled, err := compile(path, read)
-	if load, ok := errors.AsType[*jsonschema.LoadURLError](err); ok {
-		return nil, load.Err
-	} else if err != nil {
-		return nil, fmt.Errorf("%s is not a valid JSON Schema: %s", path,
-			phrase.OneLine(strings.ReplaceAll(err.Error(), root, "")))
+	if err != nil {
+		return nil, err
 	}
-	return &Schema{func() *jsonschema.Schema { return compiled }}, nil
+	return &Schema{compiled: func() *jsonschema.Schema { return compiled }}, nil
 }
 
-const root = "repo:///"
-
-func compile(path string, read loader) (*jsonschema.Schema, error) {
-	c := jsonschema.NewCompiler()
-	c.UseLoader(read)
-	c.AssertFormat()
-	return c.Compile(root + (&url.URL{Path: path}).EscapedPath())
-}
-
-type loader func(path string) ([]byte, error)
-
-func (read loader) Load(address string) (any, error) {
-	u, err := url.Parse(address)
-	if err != nil || u.Scheme != "repo" || u.Host != "" {
-		return nil, fmt.Errorf("a $ref leads to %s, and holdfast reads no remote schema; copy it into the repository",
-			address)
-	}
-	path := strings.TrimPrefix(u.Path, "/")
-	content, err := read(path)
-	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", path, err)
-	} else if content == nil {
-		return nil, fmt.Errorf(`%s is not in the repository; correct the path, or "git add" the file`, path)
-	}
-	parsed, err := jsonschema.UnmarshalJSON(bytes.NewReader(doc.Decode(content)))
-	if err != nil {
-		return nil, fmt.Errorf("%s is not JSON (%w); correct it", path, err)
-	}
-	// An $id for editors would turn its relative references into remote ones.
-	if object, ok := parsed.(map[string]any); ok {
-		delete(object, "$id")
-	}
-	return parsed, nil
+func (s *Schema) failures(value any) []failure {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return failures(s.compiled(), value, nil, nil)
 }
 
 // Problem is one missing or wrong field.
@@ -93,13 +62,10 @@ func (s *Schema) Check(fields *doc.Value) []Problem {
 	if fields == nil {
 		fields = &doc.Value{Kind: doc.Map}
 	}
-	compiled := s.compiled()
-	failure, failed := errors.AsType[*jsonschema.ValidationError](compiled.Validate(instance(fields, expand(compiled))))
-	if !failed {
-		return nil
+	e := explainer{fields: fields, schema: s.compiled()}
+	for _, f := range s.failures(instance(fields, expand(e.schema))) {
+		e.add(f.path, e.describe(f))
 	}
-	e := explainer{fields: fields, schema: compiled}
-	e.explain(failure)
 	return e.sorted()
 }
 
