@@ -12,7 +12,7 @@ var peopleField = lazyre.New(`^((?:assignee|reporter):[ \t]*)([^\s"'-].*?)[ \t]*
 // QuotePeople returns the edits that make YAML of a Backlog.md task's frontmatter. That
 // tool takes a bare "@ann" or "[@ann, @bob]" as an assignee or a reporter.
 func (s *Source) QuotePeople() []Edit {
-	b := findBlock(s.Text)
+	b := s.block()
 	if !b.closed || s.Front().Problem == nil {
 		return nil
 	}

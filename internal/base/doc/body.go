@@ -98,6 +98,9 @@ func (s *Source) skim() *Body {
 	if body := s.body.Load(); body != nil {
 		return body
 	}
+	if s.BodyStart() == len(s.Text) {
+		return new(Body)
+	}
 	s.skimOnce.Do(func() { s.skimmed = s.readBody(s.parse(skimming())) })
 	return s.skimmed
 }
@@ -199,16 +202,23 @@ func (r *bodyReader) link(n ast.Node, dest []byte, image bool) {
 	r.addLink(Link{Dest: string(unescape(dest)), Image: image}, start, min(start+len(dest), len(text)))
 }
 
+// addLink lists a definition once, however often it is used.
 func (r *bodyReader) addLink(l Link, start, end int) {
-	if r.seen[start] || leavesRepository(l.Dest) {
-		return
+	if !r.seen[start] {
+		r.seen[start] = r.keepLink(l, start, end)
 	}
-	r.seen[start], l.Span = true, r.src.Span(start, end)
-	if IsExternal(l.Dest) {
+}
+
+func (r *bodyReader) keepLink(l Link, start, end int) bool {
+	if leavesRepository(l.Dest) {
+		return false
+	}
+	if l.Span = r.src.Span(start, end); IsExternal(l.Dest) {
 		r.body.Strays = append(r.body.Strays, l)
 	} else {
 		r.body.Links = append(r.body.Links, l)
 	}
+	return true
 }
 
 // isFormula reports whether what parsed as a link is code or mathematics that
@@ -224,8 +234,7 @@ func isFormula(text []byte, link ast.Node, dest []byte) bool {
 	for block.Type() == ast.TypeInline {
 		block = block.Parent()
 	}
-	c := text[at-1]
-	attached := c == ']' || c == ')' || c == '}' || isAlphanumeric(c)
+	attached := isAttached(text[at-1])
 	inMath := bytes.IndexByte(before, '$') >= 0 ||
 		(block.Lines().Len() > 0 && bytes.HasPrefix(text[block.Lines().At(0).Start:], []byte("$$")))
 	if bytes.IndexByte(dest, '.') >= 0 { // it could well be a file's name
@@ -233,6 +242,9 @@ func isFormula(text []byte, link ast.Node, dest []byte) bool {
 	}
 	return attached || inMath
 }
+
+// isAttached reports whether a bracket after this byte could be an index.
+func isAttached(c byte) bool { return c == ']' || c == ')' || c == '}' || isAlphanumeric(c) }
 
 func isAlphanumeric(c byte) bool { return (c|0x20 >= 'a' && c|0x20 <= 'z') || (c >= '0' && c <= '9') }
 

@@ -11,7 +11,7 @@ var cursorField = lazyre.New(`^([\w-]+):[ \t]*(.*?)[ \t]*$`)
 // CursorFront reads the frontmatter of a Cursor rule. Cursor takes each value as
 // the rest of its line, so what is not YAML, such as "globs: *.ts,*.tsx", is no fault.
 func (s *Source) CursorFront() Front {
-	front, b := s.Front(), findBlock(s.Text)
+	front, b := s.Front(), s.block()
 	if front.Problem == nil || front.Problem.Limit || !b.closed || b.open > 0 ||
 		conflictLine().Match(s.Text[b.start:b.end]) {
 		return front

@@ -115,11 +115,16 @@ func opensWithField(content []byte) bool {
 	return fieldLine().Match(head) || bytes.HasPrefix(head, []byte("<<<<<<<"))
 }
 
+func (s *Source) block() block {
+	s.blockOnce.Do(func() { s.frontBlock = findBlock(s.Text) })
+	return s.frontBlock
+}
+
 // HasFront reports, without parsing it, whether the file has frontmatter.
-func (s *Source) HasFront() bool { return findBlock(s.Text).fence != "" }
+func (s *Source) HasFront() bool { return s.block().fence != "" }
 
 // BodyStart returns the offset in Text at which the Markdown starts.
-func (s *Source) BodyStart() int { return findBlock(s.Text).body }
+func (s *Source) BodyStart() int { return s.block().body }
 
 // Front parses the frontmatter of a Markdown file, once.
 func (s *Source) Front() Front {
@@ -128,7 +133,7 @@ func (s *Source) Front() Front {
 }
 
 func (s *Source) parseFront() Front {
-	b := findBlock(s.Text)
+	b := s.block()
 	switch {
 	case b.fence == "":
 		return Front{}

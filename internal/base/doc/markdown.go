@@ -150,6 +150,9 @@ func (s *Source) Title() string {
 	body := bytes.TrimLeft(s.Text[s.BodyStart():], "\n")
 	if line, _, _ := bytes.Cut(body, []byte{'\n'}); bytes.HasPrefix(line, []byte("# ")) && len(line) < titleWindow &&
 		!bytes.Contains(line, []byte("[")) && !s.IsMDX() {
+		if !bytes.ContainsAny(line[1:], "#*_~`<&\\\x00") {
+			return strings.TrimSpace(string(line[1:]))
+		}
 		return (&Source{Text: line}).Body().Title()
 	}
 	return s.Body().Title()
@@ -159,7 +162,8 @@ func (s *Source) Title() string {
 // indentation and markers to be past the nesting limit.
 func (s *Source) MayNestTooDeep() bool {
 	for line := range bytes.Lines(s.Text) {
-		if len(line) > MaxDepth/2 && len(bytes.TrimLeft(line[:MaxDepth/2], " \t>-+*.)0123456789")) == 0 {
+		if len(line) > MaxDepth/2 && opensLine[line[0]] && opensLine[line[MaxDepth/4]] &&
+			len(bytes.TrimLeft(line[:MaxDepth/2], " \t>-+*.)0123456789")) == 0 {
 			return true
 		}
 	}

@@ -66,8 +66,9 @@ type Source struct {
 	lastOffset int
 	lastPos    Pos
 
-	frontOnce, treeOnce, bodyOnce, skimOnce, linksOnce sync.Once
+	blockOnce, frontOnce, treeOnce, bodyOnce, skimOnce, linksOnce sync.Once
 
+	frontBlock  block
 	front       Front
 	tree        ast.Node
 	treeProblem *Problem

@@ -1,6 +1,9 @@
 package doc
 
-import "bytes"
+import (
+	"bytes"
+	"slices"
+)
 
 // Links returns what Body has as Links and Problem, for a fraction of the cost.
 func (s *Source) Links() ([]Link, *Problem) { return s.withLinks().Links, s.withLinks().Problem }
@@ -10,11 +13,32 @@ func (s *Source) Strays() []Link { return s.withLinks().Strays }
 
 func (s *Source) withLinks() *Body {
 	s.linksOnce.Do(func() {
-		if s.linked = s.body.Load(); s.linked == nil {
-			s.linked = s.sparse(linkPart).skim()
+		if s.linked = s.body.Load(); s.linked != nil {
+			return
+		}
+		plain := bodyReader{src: s, body: new(Body)}
+		parsed := s.sparse(func(p piece) bool {
+			// A definition can make a link of any bracket.
+			if p.mayRefer {
+				return bytes.IndexByte(p.prose, ']') >= 0 || mayLink(p.prose)
+			}
+			return mayLink(p.prose) && !plain.readPlainLinks(p)
+		}).skim()
+		s.linked = &Body{
+			Links: inOrder(plain.body.Links, parsed.Links), Strays: inOrder(plain.body.Strays, parsed.Strays),
+			Problem: parsed.Problem,
 		}
 	})
 	return s.linked
+}
+
+func inOrder(plain, parsed []Link) []Link {
+	if len(plain) == 0 {
+		return parsed
+	}
+	all := slices.Concat(plain, parsed)
+	slices.SortStableFunc(all, func(a, b Link) int { return a.Span.Start.Line - b.Span.Start.Line })
+	return all
 }
 
 // Anchors returns what Body has as its headings' anchors, IDs and Problem, for a
@@ -22,7 +46,7 @@ func (s *Source) withLinks() *Body {
 func (s *Source) Anchors() ([]string, *Problem) {
 	body := s.body.Load()
 	if body == nil {
-		body = s.sparse(anchorPart).skim()
+		body = s.sparse(mayHoldAnchor).skim()
 	}
 	return body.anchors(), body.Problem
 }
@@ -35,106 +59,72 @@ func (b *Body) anchors() []string {
 	return append(names, b.IDs...)
 }
 
-// linkPart keeps a section that could have a link.
-func linkPart(section []byte) []byte {
-	if mayLink(section) {
-		return section
+// CodeSpans returns what Body has as Spans, for a fraction of the cost.
+func (s *Source) CodeSpans() []CodeSpan {
+	if body := s.body.Load(); body != nil {
+		return body.Spans
 	}
-	return nil
+	return s.sparse(func(p piece) bool { return bytes.IndexByte(p.prose, '`') >= 0 }).Body().Spans
 }
 
-// anchorPart keeps only a section's heading, unless the rest could have another
-// heading, an {#id} or a tag.
-func anchorPart(section []byte) []byte {
-	var heading []byte
-	if isMarginHeading(section) {
-		heading, _, _ = bytes.Cut(section, []byte{'\n'})
-	}
-	rest := section[len(heading):]
-	if bytes.IndexByte(rest, '#') >= 0 || bytes.IndexByte(rest, '<') >= 0 {
-		return section
-	}
-	for line := range bytes.Lines(rest) {
-		if line = bytes.TrimLeft(line, " \t>"); len(line) > 0 && line[0] != '\n' &&
-			len(bytes.TrimLeft(line, "=- \t\n")) == 0 {
-			return section // it may underline a heading
+// Outline returns the source with its headings, and of the rest only the blocks that have a mark.
+func (s *Source) Outline(marks ...string) *Source {
+	return s.sparse(func(p piece) bool {
+		return mayHoldHeading(p.prose) ||
+			slices.ContainsFunc(marks, func(mark string) bool { return bytes.Contains(p.prose, []byte(mark)) })
+	})
+}
+
+// mayHoldAnchor looks for a heading, an {#id} or a tag.
+func mayHoldAnchor(p piece) bool {
+	return mayHoldHeading(p.prose) || bytes.IndexByte(p.prose, '<') >= 0 ||
+		(bytes.IndexByte(p.prose, '{') >= 0 && bytes.IndexByte(p.prose, '#') >= 0)
+}
+
+func mayHoldHeading(prose []byte) bool {
+	for line := range bytes.Lines(prose) {
+		at := 0
+		for at < len(line) && opensLine[line[at]] {
+			at++
+		}
+		if at == len(line) && !isBlank(line) { // it may be an underline
+			return true
+		}
+		if rest := line[at:]; len(rest) > 0 && (rest[0] == '#' || bytes.HasPrefix(rest, []byte("[^"))) {
+			return true
 		}
 	}
-	return heading
+	return false
 }
 
-// sparse returns the source with only the wanted start of each section, and its
-// other lines left empty, so that the parser has little to read and positions
-// stay the same.
-//
-// A heading at the margin ends every paragraph, list and quote, so what follows
-// it parses the same whatever came before, unless it lies in a fence or in HTML.
-// Where that is in any doubt, the rest of the text is kept whole.
-func (s *Source) sparse(wanted func(section []byte) []byte) *Source {
-	start := s.BodyStart()
-	// a definition can make a link of any bracket
-	if s.IsMDX() || s.MayNestTooDeep() || s.tooDense() || bytes.Contains(s.Text[start:], []byte("]:")) {
+// opensLine has the marks of quotes, lists and underlines.
+var opensLine = [256]bool{
+	' ': true, '\t': true, '\n': true, '>': true, '-': true, '+': true, '*': true, '=': true, '.': true, ')': true,
+	'0': true, '1': true, '2': true, '3': true, '4': true, '5': true, '6': true, '7': true, '8': true, '9': true,
+}
+
+// sparse returns the source with only the wanted pieces and the definitions, and the other
+// lines left empty, so that the parser has little to read and positions stay the same.
+func (s *Source) sparse(wanted func(piece) bool) *Source {
+	if s.IsMDX() || s.MayNestTooDeep() || s.tooDense() {
 		return s
 	}
-	text := append(make([]byte, 0, len(s.Text)/2), s.Text[:start]...)
-	var fence openFence
-	at := start
-	for line := range bytes.Lines(s.Text[start:]) {
-		if fence.marks == nil && isMarginHeading(line) {
-			text, start = appendSection(text, s.Text[start:at], wanted), at
+	done, defines := s.BodyStart(), false
+	if bytes.Contains(s.Text[done:], []byte("]:")) {
+		for p := range s.pieces() {
+			defines = defines || p.mayDefine()
 		}
-		if !fence.read(line) {
-			return &Source{Text: append(text, s.Text[start:]...)}
+	}
+	text := s.Text[:done:done]
+	for p := range s.pieces() {
+		if p.mayRefer = defines; wanted(p) || (defines && p.mayDefine()) {
+			for range bytes.Count(s.Text[done:p.start], []byte{'\n'}) {
+				text = append(text, '\n')
+			}
+			text, done = append(text, s.Text[p.start:p.end]...), p.end
 		}
-		at += len(line)
 	}
-	return &Source{Text: appendSection(text, s.Text[start:], wanted)}
-}
-
-func appendSection(text, section []byte, wanted func([]byte) []byte) []byte {
-	kept := wanted(section)
-	text = append(text, kept...)
-	for range bytes.Count(section[len(kept):], []byte{'\n'}) {
-		text = append(text, '\n')
-	}
-	return text
-}
-
-func isMarginHeading(line []byte) bool {
-	rest := bytes.TrimLeft(line, "#")
-	return len(rest) < len(line) && len(line)-len(rest) <= 6 && len(rest) > 0 && rest[0] == ' '
-}
-
-// openFence is the code fence that a line lies in, if it has marks.
-type openFence struct {
-	marks  []byte
-	indent int
-}
-
-// read takes in the next line, and reports whether it is still certain what is
-// code and what is HTML.
-func (f *openFence) read(line []byte) bool {
-	rest := bytes.TrimLeft(line, " ")
-	indent := len(line) - len(rest)
-	switch {
-	case len(rest) == 0 || rest[0] == '\n':
-		return true
-	case f.marks != nil && indent < f.indent: // the end of a list item, or just more code
-		return false
-	case f.marks == nil && indent < 4 && rest[0] == '<':
-		return bytes.HasPrefix(rest, []byte("<!--")) && bytes.Contains(rest[4:], []byte("-->"))
-	case rest[0] != '`' && rest[0] != '~':
-		return true
-	}
-	after := bytes.TrimLeft(rest, string(rest[:1]))
-	marks := rest[:len(rest)-len(after)]
-	switch {
-	case f.marks == nil && indent < 4 && len(marks) >= 3 && (rest[0] == '~' || bytes.IndexByte(after, '`') < 0):
-		*f = openFence{marks, indent}
-	case f.marks != nil && bytes.HasPrefix(marks, f.marks) && len(bytes.Trim(after, " \t\n")) == 0 &&
-		indent < f.indent+4:
-		*f = openFence{}
-		return indent < 4 // else it closes the fence only in a list item
-	}
-	return true
+	thin := &Source{Text: text}
+	thin.blockOnce.Do(func() { thin.frontBlock = s.block() }) // what is left could pass for frontmatter
+	return thin
 }

@@ -23,7 +23,6 @@ const (
 //
 // Every method accepts a nil Value, which stands for an absent key.
 type Value struct {
-	_    struct{} `cbor:",toarray"`
 	Kind Kind
 	// Key is the name that the value has in its map, and KeyPos its place.
 	Key    string

@@ -179,7 +179,7 @@ func (f *File) Body() *doc.Body {
 // Links is a file's links, or the limit that kept them from being read.
 type Links struct {
 	_       struct{} `cbor:",toarray"`
-	List    []doc.Link
+	List    doc.LinkList
 	Strays  []doc.Link
 	Problem *doc.Problem
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"holdfast/internal/base/doc"
+	"holdfast/internal/base/lazyre"
 	"holdfast/internal/core/record"
 )
 
@@ -19,16 +20,17 @@ var glanceFact = record.NewFact("roadmap glance", glanceAt)
 // HasMarkers reports whether a file names any ticket in a marker.
 func HasMarkers(f *record.File) bool { return glanceFact.Of(f).HasMarkers }
 
+var boxes = []string{"[ ]", "[x]", "[X]", "[~]", "[-]"}
+
 func glanceAt(src *doc.Source) glance {
 	has := func(mark string) bool { return bytes.Contains(src.Text, []byte(mark)) }
 	mayMark := has("<!--") && markerPattern().Match(src.Text)
-	if src.IsBinary() || (!mayMark && !slices.ContainsFunc([]string{"[ ]", "[x]", "[X]", "[~]", "[-]"}, has)) {
+	if src.IsBinary() || (!mayMark && !slices.ContainsFunc(boxes, has)) {
 		return glance{}
 	}
 	// Roadmaps are long, and nothing below a phase's first step can undo it.
 	if !mayMark && !src.MayNestTooDeep() {
-		p := parseBoxes(&doc.Source{Text: upTo(src.Text, "# Phase ", "- [", "\n\n")}, nil)
-		if p.phased && len(p.Phases) > 0 {
+		if p := parseBoxes(opening(src).Outline(boxes...), nil); p.phased && len(p.Phases) > 0 {
 			return glance{HasSteps: true}
 		}
 	}
@@ -40,14 +42,14 @@ func glanceAt(src *doc.Source) glance {
 	return glance{HasSteps: len(p.Phases) > 0, HasMarkers: len(p.Markers) > 0}
 }
 
-// upTo returns the text as far as each of the marks in turn, or nothing.
-func upTo(text []byte, marks ...string) []byte {
-	rest := text
-	for _, mark := range marks {
-		var found bool
-		if _, rest, found = bytes.Cut(rest, []byte(mark)); !found {
-			return nil
+var firstStep = lazyre.New(`\n[-*] \[[ xX~-]\].*`)
+
+// opening returns a roadmap as far as the first line of its first phase's first step, or nothing.
+func opening(src *doc.Source) *doc.Source {
+	if phase := bytes.Index(src.Text, []byte("# Phase ")); phase >= 0 {
+		if step := firstStep().FindIndex(src.Text[phase:]); step != nil {
+			return &doc.Source{Text: src.Text[:phase+step[1]]}
 		}
 	}
-	return text[:len(text)-len(rest)]
+	return new(doc.Source)
 }
