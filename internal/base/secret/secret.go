@@ -5,6 +5,7 @@ package secret
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/binary"
 	"encoding/hex"
 	"fmt"
 	"slices"
@@ -101,28 +102,53 @@ type trigger struct {
 	examine func(text []byte, at int) (Hit, bool)
 }
 
-// index finds triggers by their first three bytes. Most positions in a text
-// cost one look-up, and a pattern is compiled only once its literal is seen.
+// index finds triggers by their first three bytes. Most of a text costs one look-up for
+// every two bytes, and a pattern is compiled only once its literal is seen.
 type index struct {
+	// near says whether a literal may start at some three bytes, or a byte before them. The
+	// first two choose an entry, and the third a bit of it. Every literal is ASCII.
+	near     [1 << 15]uint32
 	maybe    [1 << 16]bool
 	triggers map[uint16][]trigger
 }
 
 func slot(b []byte) uint16 { return uint16(b[0])<<9 ^ uint16(b[1])<<4 ^ uint16(b[2])*0x101 }
 
+func (x *index) add(literal string, examine func([]byte, int) (Hit, bool)) {
+	b := []byte(literal)
+	x.maybe[slot(b)] = true
+	x.triggers[slot(b)] = append(x.triggers[slot(b)], trigger{b, examine})
+	next := ^uint32(0)
+	if len(b) > 3 {
+		next = 1 << (b[3] & 31)
+	}
+	x.near[binary.LittleEndian.Uint16(b)] |= 1 << (b[2] & 31)
+	x.near[binary.LittleEndian.Uint16(b[1:])] |= next
+}
+
+// next returns the first place, from at on, whose three bytes may start a literal.
+func (x *index) next(text []byte, at int) int {
+	for ; at+4 <= len(text); at += 2 {
+		four := binary.LittleEndian.Uint32(text[at : at+4])
+		if x.near[four>>8&0x7fff]>>(four>>24&31)&1 == 0 {
+			continue
+		} else if x.maybe[slot(text[at:])] {
+			return at
+		} else if x.maybe[slot(text[at+1:])] {
+			return at + 1
+		}
+	}
+	return at
+}
+
 var triggers = sync.OnceValue(func() *index {
 	x := &index{triggers: map[uint16][]trigger{}}
-	add := func(literal string, examine func([]byte, int) (Hit, bool)) {
-		key := slot([]byte(literal))
-		x.maybe[key] = true
-		x.triggers[key] = append(x.triggers[key], trigger{[]byte(literal), examine})
-	}
-	add("://", examineURL)
-	add(keyHeader, examinePrivateKey)
+	x.add("://", examineURL)
+	x.add(keyHeader, examinePrivateKey)
 	for _, t := range formats() {
 		rest := lazyre.New(`^(?:` + t.rest + `)`)
 		for _, mark := range t.marks {
-			add(mark, func(text []byte, at int) (Hit, bool) { return t.examine(mark, rest, text, at) })
+			x.add(mark, func(text []byte, at int) (Hit, bool) { return t.examine(mark, rest, text, at) })
 		}
 	}
 	return x
@@ -133,12 +159,8 @@ var triggers = sync.OnceValue(func() *index {
 func Find(text []byte) []Hit {
 	var hits []Hit
 	x := triggers()
-	for at := 0; at+3 <= len(text); at++ {
-		key := slot(text[at : at+3])
-		if !x.maybe[key] {
-			continue
-		}
-		for _, t := range x.triggers[key] {
+	for at := x.next(text, 0); at+3 <= len(text); at = x.next(text, at+1) {
+		for _, t := range x.triggers[slot(text[at:])] {
 			if !bytes.HasPrefix(text[at:], t.literal) {
 				continue
 			}
