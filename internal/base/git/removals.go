@@ -1,6 +1,11 @@
 package git
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+)
 
 // Removal is a file leaving its path in a commit.
 type Removal struct {
@@ -30,23 +35,31 @@ func (r *Repo) Outdated(removals []Removal) (bool, error) {
 // newest first. It reads only the commits that knownTips, whose removals are
 // known, do not reach.
 func (r *Repo) Removals(tips, knownTips []string, known []Removal) ([]Removal, error) {
+	var commits []logCommit
+	var g errgroup.Group
+	g.Go(func() (err error) {
+		commits, err = r.log(tips, knownTips, "ADR")
+		return err
+	})
 	way, err := r.route(knownTips, tips)
-	if err != nil {
+	var merges mergeDeletions
+	if err == nil {
+		merges, err = r.deletedByMerges(way)
+	}
+	if err = cmp.Or(g.Wait(), err); err != nil {
 		return nil, err
 	}
-	commits, err := r.log(tips, knownTips, "ADR")
-	if err != nil {
-		return nil, err
-	}
-	return r.removalsAlong(way, commits, known)
+	return r.removalsAlong(way, commits, merges, known)
 }
 
-func (r *Repo) removalsAlong(way route, commits []logCommit, known []Removal) ([]Removal, error) {
+func (r *Repo) removalsAlong(
+	way route, commits []logCommit, merges mergeDeletions, known []Removal,
+) ([]Removal, error) {
 	var fresh []Removal
 	for _, c := range commits {
 		fresh = append(fresh, r.removalsOf(c)...)
 	}
-	inMerges, err := r.mergeRemovals(way, slices.Concat(fresh, known))
+	inMerges, err := r.mergeRemovals(way, merges, slices.Concat(fresh, known))
 	return arrange(way, append(fresh, inMerges...), known, func(r Removal) string { return r.Commit }), err
 }
 
@@ -68,10 +81,13 @@ func (r *Repo) removalsOf(c logCommit) []Removal {
 	return removals
 }
 
-// mergeRemovals finds the removals that merges made themselves: a parent has the
-// path, the merge lacks it, and no commit that the merge brings in removed it.
-// Renames are costly to find, so they are looked for only in those merges.
-func (r *Repo) mergeRemovals(way route, others []Removal) ([]Removal, error) {
+// mergeDeletions is what each new merge lacks of each of its parents.
+type mergeDeletions struct {
+	parents []string
+	diffs   []logCommit
+}
+
+func (r *Repo) deletedByMerges(way route) (mergeDeletions, error) {
 	var questions, parents []string
 	for _, merge := range way.merges {
 		for _, parent := range way.graph.parents[way.graph.place[merge]] {
@@ -79,8 +95,15 @@ func (r *Repo) mergeRemovals(way route, others []Removal) ([]Removal, error) {
 		}
 	}
 	out, err := r.diffTrees(questions, "--no-renames", "--diff-filter=D")
-	if out == "" || err != nil {
-		return nil, err
+	return mergeDeletions{parents, parseLog(out)}, err
+}
+
+// mergeRemovals finds the removals that merges made themselves: a parent has the
+// path, the merge lacks it, and no commit that the merge brings in removed it.
+// Renames are costly to find, so they are looked for only in those merges.
+func (r *Repo) mergeRemovals(way route, merges mergeDeletions, others []Removal) ([]Removal, error) {
+	if len(merges.diffs) == 0 {
+		return nil, nil
 	}
 	removers := map[string][]string{} // a path to the commits that removed it
 	for _, other := range others {
@@ -88,18 +111,18 @@ func (r *Repo) mergeRemovals(way route, others []Removal) ([]Removal, error) {
 	}
 	var again []string
 	var own []map[string]bool
-	for i, c := range parseLog(out) {
+	for i, c := range merges.diffs {
 		if len(c.deleted) == 0 {
 			continue
 		}
-		brought, paths := way.graph.broughtIn(c.sha, parents[i]), map[string]bool{}
+		brought, paths := way.graph.broughtIn(c.sha, merges.parents[i]), map[string]bool{}
 		for _, e := range c.deleted {
 			if !slices.ContainsFunc(removers[e.Path], func(commit string) bool { return brought[commit] }) {
 				paths[e.Path], removers[e.Path] = true, append(removers[e.Path], c.sha)
 			}
 		}
 		if len(paths) > 0 {
-			again, own = append(again, questions[i]), append(own, paths)
+			again, own = append(again, c.sha+" "+merges.parents[i]), append(own, paths)
 		}
 	}
 	commits, err := r.withRenames(again, func(renames string) (string, error) { return r.diffTrees(again, renames) })

@@ -26,6 +26,8 @@ type Repo struct {
 	// OnRead, if set, is shown the content of every file that is read, on any goroutine.
 	OnRead func(content []byte)
 	Work   Work
+	// Targets may be left nil.
+	Targets atomic.Pointer[TargetCache]
 
 	sha256 bool
 	env    []string

@@ -4,6 +4,7 @@ import (
 	"iter"
 	"path"
 	"slices"
+	"sort"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -127,8 +128,8 @@ func (s *Snapshot) Under(dir string) []Entry {
 		return s.Entries
 	}
 	first, _ := search(s.Entries, dir+"/")
-	count, _ := search(s.Entries[first:], dir+"0") // '0' follows '/'
-	return s.Entries[first : first+count]
+	rest := s.Entries[first:]
+	return rest[:sort.Search(len(rest), func(i int) bool { return !pathset.Under(rest[i].Path, dir) })]
 }
 
 // Matching returns the paths of the entries that a file, folder or glob covers. The result
@@ -199,11 +200,27 @@ func (s *Snapshot) linkTarget(e Entry) (string, error) {
 	if target, ok := s.targets.Load(e.Path); ok {
 		return target.(string), nil
 	}
-	target, err := s.Read(e, 1<<20)
-	if err == nil {
-		s.targets.Store(e.Path, string(target))
+	kept := s.Repo.Targets.Load()
+	if kept != nil && e.Blob != "" {
+		if target, ok := kept.Get(e.Blob); ok {
+			return target, nil
+		}
 	}
-	return string(target), err
+	target, err := s.Read(e, 1<<20)
+	if err != nil {
+		return "", err
+	}
+	if s.targets.Store(e.Path, string(target)); kept != nil && e.Blob != "" {
+		kept.Put(e.Blob, string(target))
+	}
+	return string(target), nil
+}
+
+// TargetCache keeps symlinks' targets between runs, by their blobs. A repository may have
+// hundreds, and the gate follows them all.
+type TargetCache struct {
+	Get func(blob string) (target string, ok bool)
+	Put func(blob, target string)
 }
 
 // OtherCases returns the files and folders whose path differs from a missing one

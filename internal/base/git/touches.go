@@ -40,7 +40,10 @@ func (r *Repo) Touches(tips, knownTips []string, known []Touch) ([]Touch, []Remo
 	}
 	var removals []Removal
 	if len(knownTips) == 0 {
-		removals, err = r.removalsAlong(way, commits, nil)
+		var merges mergeDeletions
+		if merges, err = r.deletedByMerges(way); err == nil {
+			removals, err = r.removalsAlong(way, commits, merges, nil)
+		}
 	}
 	return arrange(way, touches, known, func(t Touch) string { return t.Commit }), removals, err
 }

@@ -82,6 +82,33 @@ func Under(p, dir string) bool {
 	return dir == "." || p == dir || (strings.HasPrefix(p, dir) && p[len(dir)] == '/')
 }
 
+// Join is path.Join for a clean folder and a relative path. It is several times quicker for
+// a path whose only dots as steps are those that it starts with, as nearly every link's are.
+func Join(dir, rel string) string {
+	rest, base := strings.TrimPrefix(rel, "./"), dir
+	for base != "." && !Escapes(base) && strings.HasPrefix(rest, "../") {
+		if rest, base = rest[len("../"):], base[:max(strings.LastIndexByte(base, '/'), 0)]; base == "" {
+			base = "."
+		}
+	}
+	switch {
+	case rest == "" || rest[0] == '.' || rest[0] == '/' || rest[len(rest)-1] == '/' || strings.Contains(rest, "/.") ||
+		strings.Contains(rest, "//") || dir == "" || dir[0] == '/':
+		return path.Join(dir, rel)
+	case base == ".":
+		return rest
+	}
+	return base + "/" + rest
+}
+
+// Dir is path.Dir for a clean path, at a fraction of the cost.
+func Dir(p string) string {
+	if end := strings.LastIndexByte(p, '/'); end > 0 {
+		return p[:end]
+	}
+	return path.Dir(p)
+}
+
 // Escapes reports whether the clean path p leaves the root.
 func Escapes(p string) bool { return Under(p, "..") }
 

@@ -1,6 +1,7 @@
 package cite
 
 import (
+	"bytes"
 	"fmt"
 	"path"
 	"slices"
@@ -19,12 +20,53 @@ func judgeSpans(p *check.Pass, f *record.File) {
 	if !GuidesAgents(f) || p.Tree.KnowsNoRemovals() || f.ClosedOrArchived() || !p.Enabled(goneRule, f.Path) {
 		return
 	}
-	namesFact.Of(f) // for the next comparing run, while the parse is at hand
-	absent := slices.DeleteFunc(slices.Clone(Of(f)), func(c Citation) bool {
-		_, exists := c.Existing(f)
-		return exists || c.Glob
+	if candidates := candidatesFact.Of(f); candidates != "" {
+		check.InBackground(p, []string{candidates}, func(candidates string) {
+			if !mayCiteWhatWent(f, candidates) {
+				return
+			}
+			for _, c := range Of(f) {
+				if isGone(f, c) {
+					reportSpan(p, f, c)
+				}
+			}
+			f.Release()
+		})
+	}
+}
+
+// mayCiteWhatWent spares most files their parse.
+func mayCiteWhatWent(f *record.File, candidates string) bool {
+	for p := range strings.SplitSeq(candidates, " ") {
+		if isGone(f, Citation{Path: p}) {
+			return true
+		}
+	}
+	return false
+}
+
+// isGone reports whether a citation names nothing now, and once did.
+func isGone(f *record.File, c Citation) bool {
+	if name := path.Base(c.Path); c.Glob || (name != ".." && !f.Tree().MayHaveRemoved(name)) {
+		return false
+	}
+	_, exists := c.Existing(f)
+	return !exists && onceTracked(f, c) != ""
+}
+
+// gainedSpans weighs the wording of every absent path, which pays only to spare git its log.
+func gainedSpans(before, now *record.File) bool {
+	return now.Tree().HistoryIsAtHand() || check.Gains(before, now, func(f *record.File) (paths []string) {
+		if !GuidesAgents(f) || f.ClosedOrArchived() {
+			return nil
+		}
+		for _, c := range Of(f) {
+			if _, exists := c.Existing(f); !exists && !c.Glob && !isExcused(f, c) {
+				paths = append(paths, c.Path)
+			}
+		}
+		return paths
 	})
-	check.InBackground(p, absent, func(c Citation) { reportSpan(p, f, c) })
 }
 
 func spansAffected(c *check.Change, f *record.File) bool {
@@ -34,18 +76,29 @@ func spansAffected(c *check.Change, f *record.File) bool {
 	if !c.AddsOrRemovesPaths() || !GuidesAgents(f) {
 		return false
 	}
-	return c.AltersFates() || slices.ContainsFunc(strings.Split(namesFact.Of(f), "/"), c.TouchesName)
+	for p := range strings.SplitSeq(candidatesFact.Of(f), " ") {
+		if c.TouchesName(path.Base(p)) {
+			return true
+		}
+	}
+	return c.AltersFates()
 }
 
-// namesFact is the last part of each cited path, in one string. It rules most
-// files out of a comparing run for less than the cost of decoding their citations.
-var namesFact = record.NewFact("cite/names", func(src *doc.Source) string {
-	var names []string
-	for _, c := range inSpans(src) {
-		names = append(names, path.Base(c.Path))
+// candidatesFact is the paths that stand between two backticks, in one string. It is made without
+// parsing, and so has those of the code spans and a few more.
+var candidatesFact = record.NewFact("cite/candidates", func(src *doc.Source) string {
+	var paths []string
+	for part := range bytes.SplitSeq(src.Text, []byte("`")) {
+		if part = bytes.Trim(part, " \n"); len(part) > maxPathBytes || bytes.IndexByte(part, ' ') >= 0 ||
+			!bytes.ContainsAny(part, "/.") {
+			continue
+		}
+		if c, ok := Parse(string(part), doc.Pos{}); ok && !c.Glob {
+			paths = append(paths, c.Path)
+		}
 	}
-	slices.Sort(names)
-	return strings.Join(slices.Compact(names), "/")
+	slices.Sort(paths)
+	return strings.Join(slices.Compact(paths), " ")
 })
 
 // onceTracked returns the first reading of a citation that git has known, or "".
@@ -70,23 +123,24 @@ func reportSpan(p *check.Pass, f *record.File, c Citation) {
 	}
 	fate := p.Tree.Fate(reading)
 	if _, presence := p.Tree.Resolve(reading); presence != git.Missing || p.Tree.Ignored(reading) ||
-		isShorthand(p.Tree, c, fate) {
-		return
-	}
-	kind := ""
-	if k := f.RecordKind(); k != nil {
-		kind = k.Name
-	}
-	if f.Recall([]string{"excused", f.Path, kind, fmt.Sprint(c.Span)}, func() (yes, sure bool) {
-		m := Mention{Sort: Path, Text: c.Path, Written: f.Source().Slice(c.Span), At: c.Span.Start}
-		return excused(f, m, ""), true
-	}) {
+		isShorthand(p.Tree, c, fate) || isExcused(f, c) {
 		return
 	}
 	finding := p.Reportf(goneRule, f.Path, c.Span.Start, reading, "%s", goneMessage(reading, fate))
 	if to := successor.Of(f, c.Span, reading); to != "" {
 		finding.Fix = &check.Fix{Edits: []doc.Edit{c.Retarget(f, reading, to)}}
 	}
+}
+
+func isExcused(f *record.File, c Citation) bool {
+	kind := ""
+	if k := f.RecordKind(); k != nil {
+		kind = k.Name
+	}
+	return f.Recall([]string{"excused", f.Path, kind, fmt.Sprint(c.Span)}, func() (yes, sure bool) {
+		m := Mention{Sort: Path, Text: c.Path, Written: f.Source().Slice(c.Span), At: c.Span.Start}
+		return excused(f, m, ""), true
+	})
 }
 
 // isShorthand reports whether a bare name, such as package.json, may well mean

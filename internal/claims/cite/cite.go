@@ -60,7 +60,7 @@ func inSpans(src *doc.Source) []Citation {
 		return nil
 	}
 	var all []Citation
-	for _, span := range src.Body().Spans {
+	for _, span := range src.CodeSpans() {
 		if c, ok := Parse(span.Text, span.Span.Start); ok && !span.Past && !span.InLink {
 			all = append(all, c)
 		}
@@ -75,7 +75,7 @@ func Of(f *record.File) []Citation { return spansFact.Of(f) }
 // Readings returns the paths that a citation in a file may mean: from the root,
 // and then from the file's folder.
 func (c Citation) Readings(f *record.File) []string {
-	return slices.DeleteFunc(slices.Compact([]string{c.Path, path.Join(f.Dir(), c.Path)}), pathset.Escapes)
+	return slices.DeleteFunc(slices.Compact([]string{c.Path, pathset.Join(f.Dir(), c.Path)}), pathset.Escapes)
 }
 
 // Existing returns the real path of what a citation names, if that is here. It
@@ -86,8 +86,8 @@ func (c Citation) Existing(f *record.File) (string, bool) {
 		return resolved, presence == git.File || presence == git.Folder
 	}
 	resolved, ok := find(c.Path)
-	for dir := f.Dir(); !ok && dir != "."; dir = path.Dir(dir) {
-		resolved, ok = find(path.Join(dir, c.Path))
+	for dir := f.Dir(); !ok && dir != "."; dir = pathset.Dir(dir) {
+		resolved, ok = find(pathset.Join(dir, c.Path))
 	}
 	return resolved, ok
 }

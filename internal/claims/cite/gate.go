@@ -22,10 +22,11 @@ func judgeChange(p *check.Pass, c *check.Change) {
 	j := newJudge(p.Tree, c)
 	lost := j.losses()
 	files := filesWhere(Documents(p.Tree), func(f *record.File) bool {
-		return (lost.mayConcern(f) || (len(c.Deleted) > 0 && f.HasFront() && isRuleFile(f))) && TellsThePresent(f)
+		return (lost.mayConcern(f) || (len(c.Deleted) > 0 && f.HasFront() && isRuleFile(f))) &&
+			!f.ClosedOrArchived() && lost.concernsAny(f) && TellsThePresent(f)
 	})
 	verdicts := j.judge(claimsIn(files, func(f *record.File, m Mention) bool {
-		return lost.concerns(m) && p.Enabled(m.Sort.rule(), f.Path)
+		return lost.concerns(m.Sort, m.Text) && p.Enabled(m.Sort.rule(), f.Path)
 	}))
 	dropInherited(p.Tree, c, verdicts)
 	for f, v := range verdicts {
@@ -165,18 +166,32 @@ func lostWords(before []byte, file *sourceFile) []string {
 	return words
 }
 
-func (l *losses) concerns(m Mention) bool {
-	switch m.Sort {
+func (l *losses) concerns(sort Sort, text string) bool {
+	switch sort {
 	case Path:
-		return l.paths[path.Base(m.Text)]
+		return l.paths[path.Base(text)]
 	case Line:
-		return l.edited[path.Base(m.Text)]
+		return l.edited[path.Base(text)]
 	case Command:
 		return l.commands
 	case Name:
-		return slices.ContainsFunc(m.parts(), func(word string) bool { return l.words[strings.TrimPrefix(word, "--")] })
+		for word := range strings.SplitSeq(text, ".") {
+			if l.words[strings.TrimPrefix(word, "--")] {
+				return true
+			}
+		}
+		return false
 	}
 	return len(l.paths) > 0
+}
+
+func (l *losses) concernsAny(f *record.File) bool {
+	for key := range strings.SplitSeq(keysFact.Of(f), "\x00") {
+		if key != "" && l.concerns(Sort(key[0]-'0'), key[1:]) {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *losses) mayConcern(f *record.File) bool {

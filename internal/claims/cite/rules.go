@@ -51,5 +51,6 @@ var Analyzer = &check.Analyzer{
 	Rules:    []*check.Rule{goneRule, commandRule, nameRule, lineRule, globRule},
 	File:     judgeSpans,
 	Affected: spansAffected,
+	Gained:   gainedSpans,
 	Change:   judgeChange,
 }

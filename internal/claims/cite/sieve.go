@@ -3,8 +3,8 @@ package cite
 import (
 	"bytes"
 	"encoding/binary"
-	"hash/crc32"
 	"iter"
+	"math/bits"
 	"path"
 	"slices"
 	"strings"
@@ -36,7 +36,25 @@ func tokensIn(text []byte) iter.Seq2[int, []byte] {
 	}
 }
 
-func hashOf(word []byte) uint16 { return uint16(crc32.ChecksumIEEE(word)) }
+// hashOf is FNV-1a, folded. The library's costs more to call than a word does to hash.
+func hashOf(word []byte) uint16 {
+	hash := uint32(2166136261)
+	for _, c := range word {
+		hash = (hash ^ uint32(c)) * 16777619
+	}
+	return uint16(hash ^ hash>>16)
+}
+
+// keysFact is the sort and the text of each mention, in one string. It rules most of the files
+// that wordsFact lets through out, for far less than the cost of decoding their mentions.
+var keysFact = record.NewFact("cite/keys", func(src *doc.Source) string {
+	var keys []string
+	for _, m := range readMentions(src) {
+		keys = append(keys, string('0'+rune(m.Sort))+m.Text)
+	}
+	slices.Sort(keys)
+	return strings.Join(slices.Compact(keys), "\x00")
+})
 
 // beforeLines marks the hash of a file's name that line numbers follow.
 const beforeLines = 0x5555
@@ -44,18 +62,17 @@ const beforeLines = 0x5555
 // wordsFact has two bytes for each word that could be a part of a citation. It is
 // made without parsing, and may have words that are not.
 var wordsFact = record.NewFact("cite/words", func(src *doc.Source) []byte {
-	var hashes []uint16
+	var has [1 << 16 / 64]uint64
+	mark := func(hash uint16) { has[hash/64] |= 1 << (hash % 64) }
 	add := func(text []byte) {
 		for _, token := range tokensIn(text) {
-			hashes = append(hashes, hashOf(token))
+			mark(hashOf(token))
 		}
 	}
 	var fence []byte
 	skipped := false
 	for line := range bytes.Lines(src.Text) {
-		text := bytes.TrimLeft(line, " \t>-*+")
-		marks := text[:len(text)-len(bytes.TrimLeft(text, "`~"))]
-		info := bytes.TrimSpace(text[len(marks):])
+		marks, info := fenceMarks(line)
 		switch {
 		case fence != nil && bytes.HasPrefix(marks, fence) && len(info) == 0:
 			fence = nil
@@ -68,15 +85,28 @@ var wordsFact = record.NewFact("cite/words", func(src *doc.Source) []byte {
 		default:
 			eachCitable(line, add)
 		}
-		eachNumberedFile(line, func(name string) { hashes = append(hashes, hashOf([]byte(stemOf(name)))^beforeLines) })
 	}
-	slices.Sort(hashes)
+	eachNumberedFile(src.Text, func(name string) { mark(hashOf([]byte(stemOf(name))) ^ beforeLines) })
 	var packed []byte
-	for _, hash := range slices.Compact(hashes) {
-		packed = binary.LittleEndian.AppendUint16(packed, hash)
+	for i, word := range has {
+		for ; word != 0; word &= word - 1 {
+			packed = binary.LittleEndian.AppendUint16(packed, uint16(64*i+bits.TrailingZeros64(word)))
+		}
 	}
 	return packed
 })
+
+// fenceMarks returns the backticks or tildes that open a line, if any, and what follows them.
+func fenceMarks(line []byte) (marks, info []byte) {
+	for len(line) > 0 && strings.IndexByte(" \t>-*+", line[0]) >= 0 {
+		line = line[1:]
+	}
+	size := 0
+	for size < len(line) && (line[size] == '`' || line[size] == '~') {
+		size++
+	}
+	return line[:size], bytes.TrimSpace(line[size:])
+}
 
 // eachCitable visits the code spans of a line of prose, and its words with a slash.
 func eachCitable(line []byte, visit func([]byte)) {
@@ -86,30 +116,32 @@ func eachCitable(line []byte, visit func([]byte)) {
 	} else if ticks == 0 && bytes.IndexByte(line, '/') < 0 {
 		return
 	}
-	inCode := false
+	inCode := true
 	for part := range bytes.SplitSeq(line, []byte("`")) {
-		if inCode = !inCode; !inCode {
+		if inCode = !inCode; inCode {
 			visit(part)
-			continue
-		}
-		for word := range bytes.FieldsSeq(part) {
-			if slash := bytes.LastIndexByte(word, '/'); slash >= 0 && !bytes.Contains(word, []byte("://")) {
-				visit(word[slash:])
+		} else if bytes.IndexByte(part, '/') >= 0 {
+			for word := range bytes.FieldsSeq(part) {
+				if slash := bytes.LastIndexByte(word, '/'); slash >= 0 && !bytes.Contains(word, []byte("://")) {
+					visit(word[slash:])
+				}
 			}
 		}
 	}
 }
 
-// eachNumberedFile visits the last part of each path on a line that has line numbers after it.
-func eachNumberedFile(line []byte, visit func(name string)) {
-	for at := 0; at+1 < len(line); at++ {
-		n := bytes.IndexAny(line[at:len(line)-1], ":#")
-		if n < 0 {
-			return
-		}
-		if at += n; line[at+1] == 'L' || (line[at+1] >= '0' && line[at+1] <= '9') {
-			word := line[max(at-maxPathBytes, 0):at]
-			visit(string(word[bytes.LastIndexAny(word, " \t`/(\"'*|,;")+1:]))
+// eachNumberedFile visits the last part of each path that has line numbers after it.
+func eachNumberedFile(text []byte, visit func(name string)) {
+	for _, mark := range []byte(":#") {
+		for at := 0; ; {
+			n := bytes.IndexByte(text[at:], mark)
+			if at += n + 1; n < 0 || at == len(text) {
+				break
+			}
+			if text[at] == 'L' || (text[at] >= '0' && text[at] <= '9') {
+				word := text[max(at-1-maxPathBytes, 0) : at-1]
+				visit(string(word[bytes.LastIndexAny(word, " \t\n`/(\"'*|,;")+1:]))
+			}
 		}
 	}
 }

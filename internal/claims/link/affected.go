@@ -64,12 +64,29 @@ func affected(c *check.Change, f *record.File) bool {
 	}) && slices.ContainsFunc(f.Links().List, func(l doc.Link) bool { return affectsLink(c, f, site.Parse(l)) })
 }
 
+// doubt is a link that GitHub does not find, wherever in its file it stands.
+type doubt struct {
+	link      site.Link
+	lacksPath bool
+}
+
+func doubtsIn(f *record.File) []doubt {
+	var doubts []doubt
+	for _, l := range slices.Concat([]doc.Link(f.Links().List), f.Links().Strays) {
+		parsed := site.Parse(l)
+		if answer := site.OnGitHub(f, parsed); answer.Verdict == site.Missing {
+			doubts = append(doubts, doubt{parsed, len(answer.Targets) == 0})
+		}
+	}
+	return doubts
+}
+
 func affectsLink(c *check.Change, f *record.File, l site.Link) bool {
 	target := l.Path(f.Path)
 	resolved, presence := f.Tree().Resolve(target)
 	switch {
 	case c.Touches(resolved):
-		return true
+		return site.OnGitHub(f, l).Verdict == site.Missing
 	case presence == git.Folder && l.Fragment != "":
 		return slices.ContainsFunc(site.ReadmeNames, c.TouchesName) || mayReroute(c, l, target)
 	}

@@ -40,6 +40,7 @@ Placeholders ({{path}}, {SLUG}.md), what only a site's build can know, and paths
 var Analyzer = &check.Analyzer{
 	Rules:    []*check.Rule{missing, wrongCase, anchor},
 	Affected: affected,
+	Gained:   func(before, now *record.File) bool { return check.Gains(before, now, doubtsIn) },
 	File: func(p *check.Pass, f *record.File) {
 		links := f.Links()
 		doubtful := slices.Clone(links.Strays)

@@ -8,6 +8,7 @@ import (
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/lazyre"
+	"holdfast/internal/base/pathset"
 	"holdfast/internal/core/record"
 )
 
@@ -57,7 +58,7 @@ func (l Link) Path(from string) string {
 	case l.Written == "":
 		return from
 	}
-	return path.Join(path.Dir(from), l.Written)
+	return pathset.Join(pathset.Dir(from), l.Written)
 }
 
 // FromRoot reports whether the path starts with a slash.

@@ -128,15 +128,15 @@ func eachMarker(p string, visit func(r *reader, home string)) {
 
 // mayBeMarker spares nearly every file of a repository the readers' own tests.
 func mayBeMarker(dir, name string) bool {
-	if strings.HasPrefix(dir, ".") || strings.Contains(dir, "/.") {
+	if strings.Contains(dir, ".obsidian/") || strings.Contains(dir, "press/") { // .vitepress and .vuepress
 		return true
 	}
 	switch path.Ext(name) {
 	case ".yml", ".yaml", ".toml", ".json", ".html":
 		return true
 	}
-	return strings.Contains(name, "onf") || name == "SUMMARY.md" || name == "_sidebar.md" || name == ".eleventy.js" ||
-		name == ".gitignore"
+	return strings.Contains(name, "onf") || name == "SUMMARY.md" || name == "_sidebar.md" ||
+		strings.HasPrefix(name, ".")
 }
 
 // named returns the marker of files whose names start so.

@@ -2,6 +2,7 @@ package check
 
 import (
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -73,6 +74,36 @@ func newChange(base, next *record.Tree) *Change {
 // Changed reports whether the file at exactly this path was added, deleted or
 // modified.
 func (c *Change) Changed(path string) bool { return c.changed[path] }
+
+// mayGain reports whether what was done to a file could itself bring one of an analyzer's findings.
+func (c *Change) mayGain(a *Analyzer, now *record.File) bool {
+	if a.Gained == nil {
+		return true
+	}
+	before := c.Base.File(now.Path)
+	return before == nil || a.Gained(before, now)
+}
+
+// Gains reports whether a file has more of some doubt than its earlier version, or may be judged
+// otherwise than that. It reads the earlier one only if there are doubts.
+func Gains[Doubt comparable](before, now *record.File, doubtsIn func(*record.File) []Doubt) bool {
+	doubts := doubtsIn(now)
+	if len(doubts) == 0 {
+		return false
+	}
+	if !before.Checked() || before.RecordKind() != now.RecordKind() || len(before.Ignores()) > 0 ||
+		before.ClosedOrArchived() != now.ClosedOrArchived() || !reflect.DeepEqual(before.Front(), now.Front()) {
+		return true
+	}
+	had := map[Doubt]int{}
+	for _, doubt := range doubtsIn(before) {
+		had[doubt]++
+	}
+	return slices.ContainsFunc(doubts, func(doubt Doubt) bool {
+		had[doubt]--
+		return had[doubt] < 0
+	})
+}
 
 // Touches reports whether the file at a real path changed, or a folder there came
 // or went, in any letter case.

@@ -50,7 +50,9 @@ var Fields = &Analyzer{
 
 func checkFields(p *Pass, r *record.Record) {
 	settings := r.Kind.Settings
-	p.ReportSchema(r.Path, r.Kind.Schema, r.Front().Root)
+	if !fitsOwnSchema(r) {
+		p.ReportSchema(r.Path, r.Kind.Schema, r.Front().Root)
+	}
 	p.ReportSchema(r.Path, r.Kind.TeamSchema, r.Front().Root)
 	required := slices.Clip(settings.Required)
 	if settings.ID != "" {
@@ -69,6 +71,15 @@ func checkFields(p *Pass, r *record.Record) {
 		p.Reportf(FrontmatterSchema, r.Path, r.Field("status").Where(), "status", "status is %q; use %s", r.Status,
 			phrase.Or(settings.Statuses))
 	}
+}
+
+// fitsOwnSchema spares a warm run the compiling of the built-in schemas. The path says how
+// the frontmatter is read.
+func fitsOwnSchema(r *record.Record) bool {
+	s := r.Kind.Schema
+	return s == nil || r.Recall([]string{"fits", s.Name, r.Path}, func() (yes, sure bool) {
+		return len(s.Check(r.Front().Root)) == 0, true
+	})
 }
 
 func checkSections(p *Pass, r *record.Record) {

@@ -47,6 +47,9 @@ type Analyzer struct {
 	// that the change did not touch. It only saves work: when nil, File runs on
 	// every file.
 	Affected func(c *Change, f *record.File) bool
+	// Gained reports whether an edit to a file's body could itself bring a finding. Where it could
+	// not, the file counts as untouched, and its old faults cost no history. When nil, any edit could.
+	Gained func(before, now *record.File) bool
 	// OwnFile means that File looks at nothing but the file, the settings and the
 	// clock, so an untouched file is never affected.
 	OwnFile bool

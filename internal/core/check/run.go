@@ -48,15 +48,16 @@ func (r *Runner) newPass(t *record.Tree, before func() *record.Tree) *Pass {
 func (r *Runner) run(p *Pass, wanted func(path string) bool, c *Change) []Finding {
 	files := slices.DeleteFunc(slices.Clone(p.Tree.Markdown()), func(f *record.File) bool { return !wanted(f.Path) })
 	record.Each(files, func(f *record.File) {
-		untouched := c != nil && !c.AffectsAllFiles && !c.Changed(f.Path)
+		mayRest := c != nil && !c.AffectsAllFiles
+		changed := mayRest && c.Changed(f.Path)
 		for _, a := range r.Analyzers {
-			if a.File == nil || (untouched && a.OwnFile) {
+			if a.File == nil || (mayRest && !changed && a.OwnFile) {
 				continue
 			}
 			if a.Kind != "" && (f.RecordKind() == nil || f.RecordKind().Name != a.Kind) {
 				continue
 			}
-			if !untouched || a.Affected == nil || a.Affected(c, f) {
+			if !mayRest || a.Affected == nil || (changed && c.mayGain(a, f)) || a.Affected(c, f) {
 				a.File(p, f)
 			}
 		}

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"slices"
 	"sync"
+
+	"holdfast/internal/base/git"
 )
 
 // factCache keeps what was derived from each blob, between runs. Its file is a
@@ -71,6 +73,17 @@ func (c *factCache) put(key factKey, value []byte) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.added[key] = value
+}
+
+func (c *factCache) targets() *git.TargetCache {
+	const fact = "symlink"
+	return &git.TargetCache{
+		Get: func(blob string) (string, bool) {
+			target := c.get(factKey{blob, fact})
+			return string(target), target != nil
+		},
+		Put: func(blob, target string) { c.put(factKey{blob, fact}, []byte(target)) },
+	}
 }
 
 // spareFacts is how many facts of blobs that have left the tree are kept, for

@@ -37,6 +37,11 @@ func cacheHeader(body []byte) []byte {
 	return fmt.Appendf(nil, "holdfast-cache %d %s %08x", cacheVersion, thisBuild(), crc32.ChecksumIEEE(body))
 }
 
+func (f cacheFile) exists() bool {
+	_, err := os.Stat(string(f))
+	return err == nil
+}
+
 func (f cacheFile) read() []byte {
 	content, _ := os.ReadFile(string(f))
 	header, body, _ := bytes.Cut(content, []byte{'\n'})

@@ -51,12 +51,18 @@ func (t *Tree) Fate(path string) Fate {
 	if at := fs.byPath[path]; len(at) > 0 {
 		return fs.followAll(at[0], at[1:], 0)
 	}
+	if !fs.names()[path[strings.LastIndexByte(path, '/')+1:]] {
+		return Fate{}
+	}
 	fate, ok := fs.folders.Load(path)
 	if !ok {
 		fate, _ = fs.folders.LoadOrStore(path, fs.folder(path))
 	}
 	return fate.(Fate)
 }
+
+// MayHaveRemoved is false for a name that no file or folder had which Fate knows of.
+func (t *Tree) MayHaveRemoved(name string) bool { return t.fates().names()[name] }
 
 // Origins returns the paths that a file had before, the latest first.
 func (t *Tree) Origins(path string) []string {
@@ -85,6 +91,7 @@ type fates struct {
 	removals         []git.Removal
 	byPath, byTarget map[string][]int
 	paths            []string // the keys of byPath, sorted
+	names            func() map[string]bool
 	folders          sync.Map // a path to its Fate, which is costly to work out
 	followed         sync.Map // a step to its Fate
 	parallels        sync.Map // two commits to whether neither descends from the other
@@ -104,6 +111,15 @@ func (t *Tree) loadFates() *fates {
 		}
 	}
 	fs.paths = slices.Sorted(maps.Keys(fs.byPath))
+	fs.names = sync.OnceValue(func() map[string]bool {
+		names := map[string]bool{}
+		for _, p := range fs.paths {
+			for name := range strings.SplitSeq(p, "/") {
+				names[name] = true
+			}
+		}
+		return names
+	})
 	return fs
 }
 

@@ -39,6 +39,7 @@ func NewPartialLoader(repo *git.Repo, name string) *Loader {
 		l.facts = newFactCache(cacheFile(repo.StateDir(name + ".cache")))
 		l.history.file = cacheFile(repo.StateDir("history.cache"))
 		l.activity.file = cacheFile(repo.StateDir("activity.cache"))
+		repo.Targets.CompareAndSwap(nil, l.facts.targets())
 		go l.facts.stored()
 	}
 	return l

@@ -72,5 +72,10 @@ func (n *Notebook) Keep() {
 	n.loader.onSave(func() { n.cache.file.write(body) })
 }
 
+// HistoryIsAtHand reports whether Fate will cost little: an earlier run kept the log, or none is read.
+func (t *Tree) HistoryIsAtHand() bool {
+	return t.loader.NoHistory || t.loader.history.file.exists()
+}
+
 // ReadsHistory reports whether the run may read git's log.
 func (t *Tree) ReadsHistory() bool { return !t.loader.NoHistory }

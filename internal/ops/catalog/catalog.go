@@ -35,9 +35,8 @@ func Kinds() []*record.Kind {
 // Analyzers lists everything that check runs.
 func Analyzers() []*check.Analyzer {
 	return []*check.Analyzer{
-		cite.Analyzer, // first, since its full parse spares the others theirs
 		check.Syntax, check.Fields, check.TeamIDs, check.Required,
-		link.Analyzer, pin.Analyzer,
+		link.Analyzer, cite.Analyzer, pin.Analyzer,
 		adr.Analyzer, skill.Analyzer, ticket.Analyzer, bundle.Analyzer, materialize.Analyzer, queue.Analyzer,
 		routine.Analyzer, mission.Analyzer,
 		leak.Analyzer, card.Analyzer, pattern.Analyzer, memory.Analyzer, surface.Analyzer,
