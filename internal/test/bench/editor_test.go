@@ -3,7 +3,6 @@ package bench
 import (
 	"fmt"
 	"os/exec"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -47,10 +46,6 @@ func BenchmarkEditor(b *testing.B) {
 			float64(took/status), 1, "×")
 	}
 	fmt.Printf("\nResident MB after each 1,000 edits: %s.\n", strings.Join(megabytes, ", "))
-}
-
-func percentile(all []time.Duration, p int) timing {
-	return timing(slices.Sorted(slices.Values(all))[len(all)*p/100].Seconds() * 1000)
 }
 
 // resident returns the megabytes that a running process holds.

@@ -4,15 +4,13 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 	"time"
 
 	"holdfast/internal/test/gittest"
-
-	json "github.com/go-json-experiment/json/v1"
 )
 
 // rig times commands in one repository.
@@ -25,9 +23,6 @@ type rig struct {
 
 func newRig(b *testing.B) rig {
 	b.Helper()
-	if _, err := exec.LookPath("hyperfine"); err != nil {
-		b.Skip("hyperfine is not on PATH; .ci/bench installs it")
-	}
 	gittest.Isolate()
 	r := rig{Repo: &gittest.Repo{T: b, Dir: b.TempDir()}, b: b}
 	r.dir = r.Dir
@@ -60,42 +55,55 @@ type timing float64
 
 func (t timing) String() string { return fmt.Sprintf("%.1f ms", float64(t)) }
 
-// time measures a command. When cold, holdfast's caches are deleted before each run.
-func (r rig) time(command string, cold bool) timing {
-	r.b.Helper()
-	if strings.HasPrefix(command, "holdfast check") {
-		r.peakMegabytes(command) // a run that fails would be quick
-	}
-	results := filepath.Join(r.dir, "results.json")
-	args := []string{
-		"--shell=none", "--ignore-failure", "--style=none", "--warmup=2", "--min-runs=9", "--max-runs=200",
-		"--export-json", results,
-	}
-	if cold {
-		args = append(args, "--prepare", "rm -rf .git/holdfast")
-	}
-	cmd := exec.Command("hyperfine", append(args, command)...)
-	cmd.Dir = r.Dir
-	if out, err := cmd.CombinedOutput(); err != nil {
-		r.b.Fatalf("%s: %v\n%s", command, err, out)
-	}
-	var export struct{ Results []struct{ Median float64 } }
-	content, err := os.ReadFile(results)
-	r.Must(err)
-	r.Must(json.Unmarshal(content, &export))
-	return timing(1000 * export.Results[0].Median)
+// command is a line to time, with no shell, and what is done before each run.
+type command struct {
+	line    string
+	prepare func(rig)
 }
 
-// peakMegabytes runs a command once, and returns the most memory that it held.
-func (r rig) peakMegabytes(command string) float64 {
+func warm(line string) command { return command{line, func(rig) {}} }
+
+func cold(line string) command {
+	return command{line, func(r rig) { r.Must(os.RemoveAll(r.Path(".git/holdfast"))) }}
+}
+
+// time runs commands turn about, so that a machine whose speed drifts favours none. After two
+// rounds to warm the disk's cache, it takes nine or as many more as fit in three seconds.
+func (r rig) time(commands ...command) []timing {
 	r.b.Helper()
-	words := strings.Fields(command)
+	const warmUp, least, enough = 2, 9, 3 * time.Second
+	all, began := make([][]time.Duration, len(commands)), time.Now()
+	for round := 0; round < warmUp+least || time.Since(began) < enough; round++ {
+		for i, c := range commands {
+			c.prepare(r)
+			start := time.Now()
+			r.run(c.line)
+			all[i] = append(all[i], time.Since(start))
+		}
+	}
+	medians := make([]timing, len(all))
+	for i, times := range all {
+		medians[i] = percentile(times[warmUp:], 50)
+	}
+	return medians
+}
+
+func percentile(all []time.Duration, p int) timing {
+	return timing(slices.Sorted(slices.Values(all))[len(all)*p/100].Seconds() * 1000)
+}
+
+// run fails if holdfast or git does, since that would be quick. Findings are no failure.
+func (r rig) run(line string) *os.ProcessState {
+	r.b.Helper()
+	words := strings.Fields(line)
 	cmd := exec.Command(words[0], words[1:]...)
 	cmd.Dir = r.Dir
-	if out, _ := cmd.CombinedOutput(); cmd.ProcessState.ExitCode() > 1 {
-		r.b.Fatalf("%s failed:\n%s", command, out)
+	err := cmd.Run()
+	worst, isOurs := map[string]int{"holdfast": 1, "git": 0}[words[0]]
+	if cmd.ProcessState == nil || (isOurs && cmd.ProcessState.ExitCode() > worst) {
+		r.b.Fatalf("%s: %v", line, err)
 	}
-	return peakMegabytes(cmd.ProcessState)
+	return cmd.ProcessState
 }
 
 // row prints one line of the table of results.

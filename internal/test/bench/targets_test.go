@@ -16,62 +16,41 @@ import (
 	json "github.com/go-json-experiment/json/v1"
 )
 
+// BenchmarkReal measures a clone of each repository in $HOLDFAST_BENCH_REPOS, which is a list like PATH.
+func BenchmarkReal(b *testing.B) {
+	sources := filepath.SplitList(os.Getenv("HOLDFAST_BENCH_REPOS"))
+	if len(sources) == 0 {
+		b.Skip("give .ci/bench the folders of some repositories")
+	}
+	r := newRig(b)
+	for _, source := range sources {
+		clone := &gittest.Repo{T: b, Dir: b.TempDir()}
+		clone.Git("clone", "-q", "--", source, ".")
+		r.in(clone).targets(filepath.Base(source))
+	}
+}
+
 func BenchmarkGenerated(b *testing.B) {
 	newRig(b).in(generate(b, standard)).targets("The generated repository")
 }
 
-// BenchmarkReal measures a clone of the repository at $HOLDFAST_BENCH_REPO.
-func BenchmarkReal(b *testing.B) {
-	source := os.Getenv("HOLDFAST_BENCH_REPO")
-	if source == "" {
-		b.Skip("set HOLDFAST_BENCH_REPO to a repository's folder")
-	}
-	r, clone := newRig(b), &gittest.Repo{T: b, Dir: b.TempDir()}
-	clone.Git("clone", "-q", "--", source, ".")
-	r.in(clone).targets(filepath.Base(source))
+func BenchmarkStartUp(b *testing.B) {
+	r := newRig(b)
+	header("Start-up")
+	took := r.time(warm("holdfast --version"), warm("empty"))
+	row("`--version`", took[0], "an empty Go program", took[1], float64(took[0]-took[1]), 5, " ms more")
 }
+
+// large is the number of files from which a repository has the stricter targets.
+const large = 5000
 
 func (r rig) targets(title string) {
 	markdown, others := r.files()
 	header(fmt.Sprintf("%s: %d files, %d of them Markdown, and %s commits", title, len(markdown)+len(others),
 		len(markdown), r.Git("rev-list", "--count", "HEAD")))
-	list := filepath.Join(r.dir, "files.txt")
-	r.Must(os.WriteFile(list, []byte(strings.Join(markdown, "\n")), 0o644))
-	ratio := func(run string, took timing, against string, base timing, target float64) {
-		row(run, took, against, base, float64(took/base), target, "×")
-	}
-
-	quick, cold := r.time("holdfast check --no-history", true), r.time("holdfast check", true)
-	log := r.time("git log --name-status", false)
-	if _, err := exec.LookPath("lychee"); err == nil {
-		lychee := r.time("lychee --offline --include-fragments --no-progress --root-dir "+r.Dir+" --files-from "+list,
-			false)
-		ratio("`check --no-history`, no cache", quick, "lychee", lychee, 0.5)
-		ratio("`check`, no cache", cold, "half of lychee, and `git log --name-status`,", lychee/2+log, 1)
-	}
-	if _, err := exec.LookPath("rumdl"); err == nil {
-		ratio("`check --no-history`, no cache", quick, "rumdl's two link rules",
-			r.time("rumdl check --no-config --no-cache --silent --enable MD051,MD057 .", false), 1)
-	}
-	status := r.time("git status", false)
-	ratio("`check`, warm", r.time("holdfast check", false), "`git status`", status, 4)
-
-	source := others[len(others)/2]
-	for _, change := range []struct {
-		name string
-		make func()
-	}{
-		{"a record edited", func() { r.touch(r.aRecord()) }},
-		{"a source file edited", func() { r.touch(source) }},
-		{"a source file deleted", func() { r.Git("rm", "-q", source) }},
-		{"a source file renamed", func() { r.Git("mv", source, source+".moved") }},
-	} {
-		change.make()
-		r.Git("add", "-A")
-		r.settle()
-		ratio("`check --staged`, "+change.name, r.time("holdfast check --staged", false), "`git status`", status, 2.5)
-		r.Git("reset", "-q", "--hard")
-	}
+	r.againstPeers(markdown, len(markdown)+len(others) >= large)
+	r.ratio("`check`, warm", warm("holdfast check"), "`git status`", warm("git status"), 3.5)
+	r.gate(others[len(others)/2])
 
 	for i := range 10 {
 		r.touch(markdown[i*len(markdown)/10])
@@ -79,14 +58,71 @@ func (r rig) targets(title string) {
 	}
 	r.Commit("twenty files")
 	r.settle()
-	ratio("`check --since`, no cache, 20 files", r.time("holdfast check --since HEAD~1", true),
-		"`check`, no cache,", cold, 1)
-
-	version, empty := r.time("holdfast --version", false), r.time("empty", false)
-	row("`--version`", version, "an empty Go program", empty, float64(version-empty), 15, " ms more")
+	r.ratio("`check --since`, no cache, 20 files", cold("holdfast check --since HEAD~1"), "`check`, no cache,",
+		cold("holdfast check"), 0.8)
+	r.wholeCommit()
 	r.Must(os.RemoveAll(r.Path(".git/holdfast")))
 	fmt.Printf("\nPeak memory of a full check with no cache: %.0f MB (target 150).\n",
-		r.peakMegabytes("holdfast check"))
+		peakMegabytes(r.run("holdfast check")))
+}
+
+func (r rig) ratio(run string, ours command, against string, theirs command, target float64) {
+	took := r.time(ours, theirs)
+	row(run, took[0], against, took[1], float64(took[0]/took[1]), target, "×")
+}
+
+func (r rig) againstPeers(markdown []string, isLarge bool) {
+	const run = "`check --no-history`, no cache"
+	quick, list := cold("holdfast check --no-history"), filepath.Join(r.dir, "files.txt")
+	r.Must(os.WriteFile(list, []byte(strings.Join(markdown, "\n")), 0o644))
+	if _, err := exec.LookPath("lychee"); err == nil {
+		lychee := warm(
+			"lychee --offline --include-fragments --no-progress --root-dir " + r.Dir + " --files-from " + list)
+		if isLarge {
+			r.ratio(run, quick, "lychee", lychee, 0.45)
+			r.ratio("`check`, no cache", cold("holdfast check"), "lychee", lychee, 1.5)
+		} else {
+			r.ratio(run, quick, "lychee", lychee, 0.7)
+		}
+	}
+	if _, err := exec.LookPath("rumdl"); err == nil {
+		r.ratio(run, quick, "rumdl", warm("rumdl check --no-config --no-cache --silent --enable MD051,MD057 ."), 1)
+	}
+}
+
+func (r rig) gate(source string) {
+	for _, change := range []struct {
+		name   string
+		make   func()
+		target float64
+	}{
+		{"a record edited", func() { r.touch(r.aRecord()) }, 1.8},
+		{"a source file edited", func() { r.touch(source) }, 1.8},
+		{"a source file deleted", func() { r.Git("rm", "-q", source) }, 1.8},
+		{"a source file renamed", func() { r.Git("mv", source, source+".moved") }, 2.5},
+	} {
+		change.make()
+		r.Git("add", "-A")
+		r.settle()
+		r.ratio("`check --staged`, "+change.name, warm("holdfast check --staged"), "`git status`", warm("git status"),
+			change.target)
+		r.Git("reset", "-q", "--hard")
+	}
+}
+
+// wholeCommit times the commit of an edited record, with the pre-commit and commit-msg hooks and without.
+func (r rig) wholeCommit() {
+	out, err := exec.Command("holdfast", "-C", r.Dir, "hook", "install").CombinedOutput()
+	if err != nil {
+		r.b.Fatalf("hook install: %v\n%s", err, out)
+	}
+	r.touch(r.aRecord())
+	r.Git("commit", "-qam", "edit")
+	r.settle()
+	undo := func(rig) { r.Git("reset", "-q", "--soft", "HEAD~1") }
+	took := r.time(command{"git commit -qm edit", undo}, command{"git commit -qm edit --no-verify", undo})
+	fmt.Printf("| `git commit`, with both hooks | %s | without them, %s | +%s | | |\n", took[0], took[1],
+		took[0]-took[1])
 }
 
 // files returns the ordinary files that git tracks.
@@ -121,7 +157,7 @@ func BenchmarkScaling(b *testing.B) {
 	measure := func(s shape) timing {
 		repo := generate(b, s)
 		defer os.RemoveAll(repo.Dir)
-		return r.in(repo).time("holdfast check", true)
+		return r.in(repo).time(cold("holdfast check"))[0]
 	}
 	base := measure(small)
 	header(fmt.Sprintf("A full check with no cache, from %+v", small))
