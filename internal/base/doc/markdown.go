@@ -141,21 +141,26 @@ func (s *Source) Box(item *ast.ListItem) (mark byte, offset int, ok bool) {
 	return t[1], line.Start + 1, true
 }
 
-// titleWindow is how much of a body is parsed in the hope that its title is there.
-const titleWindow = 256
-
-// Title returns the text of the first top-level heading. That is nearly always
-// the first line, and then the rest of the file is not parsed.
+// Title returns the text of the first top-level heading. That is nearly always the first
+// heading of all, and then the rest of the file is not parsed.
 func (s *Source) Title() string {
-	body := bytes.TrimLeft(s.Text[s.BodyStart():], "\n")
-	if line, _, _ := bytes.Cut(body, []byte{'\n'}); bytes.HasPrefix(line, []byte("# ")) && len(line) < titleWindow &&
-		!bytes.Contains(line, []byte("[")) && !s.IsMDX() {
-		if !bytes.ContainsAny(line[1:], "#*_~`<&\\\x00") {
-			return strings.TrimSpace(string(line[1:]))
-		}
-		return (&Source{Text: line}).Body().Title()
+	if s.IsMDX() {
+		return s.Body().Title()
 	}
-	return s.Body().Title()
+	for p := range s.pieces() {
+		if !mayHoldHeading(p.prose) {
+			continue
+		}
+		line, _, _ := bytes.Cut(s.Text[p.start:p.end], []byte{'\n'})
+		switch {
+		case !bytes.HasPrefix(line, []byte("# ")) || bytes.IndexByte(line, '[') >= 0:
+			return s.Outline().skim().Title()
+		case bytes.ContainsAny(line[1:], "#*_~`<&\\\x00"):
+			return (&Source{Text: line}).Body().Title()
+		}
+		return strings.TrimSpace(string(line[1:]))
+	}
+	return ""
 }
 
 // MayNestTooDeep reports, without parsing, whether some line opens with enough

@@ -73,7 +73,7 @@ func Main(args []string) int {
 	}
 	c := &CLI{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, mask: &mask.Mask{Obeys: true}}
 	c.mask.Learn([]byte(strings.Join(args, "\n")))
-	root := c.newRoot()
+	root := c.newRoot(args...)
 	root.SetArgs(args)
 	cobraOut := c.mask.Writer(c.stdout) // help and completions
 	root.SetOut(cobraOut)

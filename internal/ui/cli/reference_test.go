@@ -128,3 +128,11 @@ func TestAFlagMeansOneThing(t *testing.T) {
 		})
 	}
 }
+
+func TestEachCommandIsListedUnderItsName(t *testing.T) {
+	for name, build := range topLevel {
+		if got := build(new(CLI)).Name(); got != name {
+			t.Errorf("%s is listed as %s", got, name)
+		}
+	}
+}

@@ -13,15 +13,17 @@ import (
 )
 
 // topLevel lists the commands. Each constructor adds its own subcommands.
-var topLevel = []func(*CLI) *cobra.Command{
-	newAudit, newCheck, newWhy, newPin, newMaterialize, newExport,
-	newList, newShow, newSearch, newNew, newSet, newRenumber, newDrift, newReport,
-	newReady, newBrief, newDone, newProgress, newGraph,
-	newQueue, newRisk, newRoutine, newLearn, newTranscript, newMCP, newLSP,
-	newDesign, newGrade, newHost,
-	newCard, newEvidence, newPattern, newMemory,
-	newLLM, newCache, newCost,
-	newInit, newHook, newRules, newDoctor, newAuth,
+var topLevel = map[string]func(*CLI) *cobra.Command{
+	"audit": newAudit, "check": newCheck, "why": newWhy, "pin": newPin, "materialize": newMaterialize,
+	"export": newExport,
+	"list":   newList, "show": newShow, "search": newSearch, "new": newNew,
+	"set": newSet, "renumber": newRenumber, "drift": newDrift, "report": newReport,
+	"ready": newReady, "brief": newBrief, "done": newDone, "progress": newProgress, "graph": newGraph,
+	"queue": newQueue, "risk": newRisk, "routine": newRoutine, "learn": newLearn,
+	"transcript": newTranscript, "mcp": newMCP, "lsp": newLSP, "design": newDesign, "grade": newGrade, "host": newHost,
+	"card": newCard, "evidence": newEvidence, "pattern": newPattern, "memory": newMemory,
+	"llm": newLLM, "cache": newCache, "cost": newCost,
+	"init": newInit, "hook": newHook, "rules": newRules, "doctor": newDoctor, "auth": newAuth,
 }
 
 // leading are the commands that the help opens with.
@@ -41,7 +43,8 @@ var helpGroups = []struct {
 	{"Set-up", []string{"init", "hook", "rules", "doctor", "auth", "lsp", "completion"}},
 }
 
-func (c *CLI) newRoot() *cobra.Command {
+// newRoot builds only the command that the arguments start with, if they start with one.
+func (c *CLI) newRoot(args ...string) *cobra.Command {
 	root := &cobra.Command{
 		Use:           "holdfast",
 		Short:         "holdfast keeps a repository's Markdown records true to its code.",
@@ -55,8 +58,12 @@ func (c *CLI) newRoot() *cobra.Command {
 	root.SetVersionTemplate("holdfast {{.Version}}\n")
 	root.PersistentFlags().StringArrayVarP(&c.dirs, "directory", "C", nil, "run as if started in `DIR`")
 
-	for _, build := range topLevel {
-		root.AddCommand(build(c))
+	if len(args) > 0 && topLevel[args[0]] != nil {
+		root.AddCommand(topLevel[args[0]](c))
+	} else if !slices.Equal(args, []string{"--version"}) {
+		for _, build := range topLevel {
+			root.AddCommand(build(c))
+		}
 	}
 
 	commandHelp := root.HelpFunc()

@@ -197,5 +197,5 @@ func Escape(text string) string {
 }
 
 func isControl(r rune) bool {
-	return r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+	return (r < ' ' || r > '~') && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
 }
