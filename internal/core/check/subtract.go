@@ -59,7 +59,7 @@ func (r *Runner) unmatched(findings []Finding, t *record.Tree, c *Change) []Find
 		return findings
 	}
 	basePass := r.newPass(c.Base, func() *record.Tree { return c.Base })
-	s.unclaimed = groupByIdentity(r.run(basePass, func(path string) bool { return wanted[path] }, nil))
+	s.unclaimed = groupByIdentity(r.forBase(findings).run(basePass, func(path string) bool { return wanted[path] }, nil))
 
 	groups := groupByIdentity(findings)
 	ids := slices.SortedFunc(maps.Keys(groups), func(a, b identity) int { return compare(groups[a][0], groups[b][0]) })
@@ -166,4 +166,15 @@ func likeliestNew(copies []Finding, t *record.Tree, old []Finding, base *record.
 	}
 	slices.Reverse(unseen)
 	return append(unseen, seen...)
+}
+
+// forBase leaves out the analyzers that may read history, unless one of the findings is theirs.
+func (r *Runner) forBase(findings []Finding) *Runner {
+	fewer := *r
+	fewer.Analyzers = slices.DeleteFunc(slices.Clone(r.Analyzers), func(a *Analyzer) bool {
+		return a.Gained != nil && !slices.ContainsFunc(a.Rules, func(rule *Rule) bool {
+			return slices.ContainsFunc(findings, func(f Finding) bool { return f.Rule == rule.ID })
+		})
+	})
+	return &fewer
 }
