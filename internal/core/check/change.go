@@ -25,6 +25,7 @@ type Change struct {
 	AffectsAllFiles bool
 
 	removesBetween func() bool
+	addsMarkdown   bool
 
 	changed map[string]bool
 	touched map[string]bool // changed paths, and folders that came or went, in lower case
@@ -40,6 +41,7 @@ func newChange(base, next *record.Tree) *Change {
 	c.removesBetween = sync.OnceValue(func() bool {
 		return !next.ReadsHistory() || next.Snap.Repo.RemovesBetween(c.Old.Commit, c.New.Head.Commit)
 	})
+	c.addsMarkdown = slices.ContainsFunc(diff.Added, func(e git.Entry) bool { return record.IsMarkdown(e.Path) })
 	markers := []string{".gitignore"}
 	for _, k := range next.Kinds {
 		markers = append(markers, k.Markers...)
@@ -77,7 +79,8 @@ func (c *Change) Changed(path string) bool { return c.changed[path] }
 
 // mayGain reports whether what was done to a file could itself bring one of an analyzer's findings.
 func (c *Change) mayGain(a *Analyzer, now *record.File) bool {
-	if a.Gained == nil {
+	// The old content may have moved to a new path, and taken its faults along.
+	if a.Gained == nil || c.addsMarkdown {
 		return true
 	}
 	before := c.Base.File(now.Path)

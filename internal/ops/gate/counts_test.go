@@ -84,7 +84,7 @@ func TestCounts(t *testing.T) {
 		within("a sound page edited", counts{3, 0, 2, 2}, staged, 0)
 		r.Write("docs/notes/page0.md", r.Read("docs/notes/page0.md")+"\nMore.\n")
 		r.Git("add", "-A")
-		within("a page with old faults edited", counts{5, 6, 8, 4}, staged, 0)
+		within("a page with old faults edited", counts{3, 0, 2, 1}, staged, 0)
 		r.Commit("edit")
 		count(t, r, gate.CheckOptions{}, 2*size)
 
