@@ -101,9 +101,10 @@ func (b *Bundle) Misplaced(t *ticket.Ticket) []doc.Field {
 	if moved {
 		set("phase", doc.ParseValue(p.ID))
 	}
-	// Until a ticket moves, the key that it states is outvoted or its own, and does no harm.
-	if stated := cmp.Or(t.PhaseKey(), plainKey(p.ID)); stated != p.Key && (moved || !b.movedByHand(t)) &&
-		(moved || t.PhaseKey() != "") {
+	// While a person keeps a ticket apart from its step, the key that it states is outvoted or
+	// its own, and does no harm.
+	apart := b.movedByHand(t) && !b.withItsStep(t)
+	if stated := cmp.Or(t.PhaseKey(), plainKey(p.ID)); stated != p.Key && (moved || (!apart && t.PhaseKey() != "")) {
 		set(ticket.PhaseKeyField, doc.Quoted(p.Key))
 	}
 	return fields

@@ -61,12 +61,16 @@ func (b *Bundle) movedByHand(t *ticket.Ticket) bool {
 	return strings.HasPrefix(label, "Phase ") && foldPhase(label) != foldPhase(t.Phase)
 }
 
+// withItsStep reports whether a ticket is in the phase that its step is in.
+func (b *Bundle) withItsStep(t *ticket.Ticket) bool {
+	return b.stepPhase[t] != nil && foldPhase(b.stepPhase[t].ID) == foldPhase(b.PhaseOf(t).ID)
+}
+
 // Torn reports whether a person has put a ticket in one phase, and its step has gone to another.
 func (b *Bundle) Torn(t *ticket.Ticket) bool {
 	at, was := b.stepPhase[t], t.Stamp.Base[ticket.PhasePart]
 	switch {
-	case at == nil || was == "" || !t.Pending() || was == PhaseDigest(at.ID) ||
-		foldPhase(b.PhaseOf(t).ID) == foldPhase(at.ID):
+	case at == nil || was == "" || !t.Pending() || was == PhaseDigest(at.ID) || b.withItsStep(t):
 		return false
 	case was == ticket.Unsettled:
 		return true
