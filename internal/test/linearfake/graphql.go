@@ -17,21 +17,18 @@ import (
 //go:embed schema.graphql
 var ownSchema string
 
-// RealSchema returns Linear's published schema, if a copy lies beside the
-// repository, or else nil.
-var RealSchema = sync.OnceValue(func() *ast.Schema {
-	for _, root := range []string{"../../..", "../../../.."} { // from the packages whose tests use the fake
-		if text, err := os.ReadFile(root + "/../shared/reference/linear-schema.graphql"); err == nil {
-			return gqlparser.MustLoadSchema(&ast.Source{Input: string(text)})
-		}
-	}
-	return nil
-})
+// schemaVariable names a copy of Linear's published schema, which is too large to keep here.
+// Operations are then held to that as well as to the fake's own.
+const schemaVariable = "LINEAR_SCHEMA_FILE"
 
 var schemas = sync.OnceValue(func() []*ast.Schema {
 	list := []*ast.Schema{gqlparser.MustLoadSchema(&ast.Source{Input: ownSchema})}
-	if RealSchema() != nil {
-		list = append(list, RealSchema())
+	if file := os.Getenv(schemaVariable); file != "" {
+		text, err := os.ReadFile(file)
+		if err != nil {
+			panic(err)
+		}
+		list = append(list, gqlparser.MustLoadSchema(&ast.Source{Input: string(text)}))
 	}
 	return list
 })

@@ -19,15 +19,11 @@ func TestDerivedIDsNeverChange(t *testing.T) {
 }
 
 func TestOperationsAgreeWithLinearsSchema(t *testing.T) {
-	if linearfake.RealSchema() == nil {
-		t.Skip("Linear's schema is not at ../shared/reference/linear-schema.graphql")
-	}
 	for _, operation := range []string{
 		organizationQuery, teamsQuery, statesQuery, labelsQuery, projectQuery, milestonesQuery, issuesQuery,
-		projectIssuesQuery,
-		issueQuery, attachmentsQuery, blockersQuery, createIssue, updateIssue, createRelation,
-		createLabel, createProject,
-		createMilestone, createAttachment, requestUpload, usersQuery, updateProject, updateMilestone,
+		projectIssuesQuery, issueQuery, attachmentsQuery, blockersQuery, usersQuery,
+		createIssue, updateIssue, createRelation, createLabel, createProject, updateProject, createMilestone,
+		updateMilestone, createAttachment, requestUpload,
 	} {
 		if _, err := linearfake.Validate(operation); err != nil {
 			t.Errorf("%s\n%v", operation, err)
