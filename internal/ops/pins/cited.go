@@ -6,6 +6,7 @@ import (
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/git"
 	"holdfast/internal/base/pathset"
+	"holdfast/internal/base/phrase"
 	"holdfast/internal/claims/cite"
 	"holdfast/internal/claims/pin"
 	"holdfast/internal/core/record"
@@ -15,8 +16,19 @@ import (
 // addCited pins what a record cites. The user named none of it, so what cannot be
 // pinned is left out with a word, and stops nothing.
 func (p *pinner) addCited(f *record.File) error {
-	cited := citedBy(f)
-	if len(cited) == 0 {
+	// A folder is cited to say where things are, which stays true when a file in it changes.
+	var folders []string
+	cited := slices.DeleteFunc(citedBy(f), func(want pin.Pin) bool {
+		_, presence := f.Tree().Resolve(want.Path)
+		if presence == git.Folder {
+			folders = append(folders, want.Path)
+		}
+		return presence == git.Folder
+	})
+	if len(folders) > 0 {
+		p.w.Noticef("left the folders that %s cites unpinned (%s); name one to pin all that is in it", f.Path,
+			phrase.Few(folders, 3))
+	} else if len(cited) == 0 {
 		p.w.Noticef("%s cites nothing that is in the repository now", f.Path)
 	}
 	for _, want := range cited {

@@ -21,7 +21,7 @@ func newPin(c *CLI) *cobra.Command {
 path#Heading or path#Symbol. With no target, fill in the pending pins.
 
 With --cited, every argument is a record, and each gets a pin on all that it cites:
-a name as a symbol, lines as a range, and a path whole.
+a name as a symbol, lines as a range, and a file whole. Folders are left out.
 
 Re-pinning content that has changed is a review: without --reviewed the command
 prints the diff and exits 1.`,
