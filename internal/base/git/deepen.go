@@ -58,45 +58,8 @@ func (r *Repo) Deepened(ctx context.Context, commits int) (*Repo, error) {
 	return deep, nil
 }
 
-// Header is what a commit says of its place in history.
-type Header struct {
-	// Parents are given even where a shallow clone lacks them.
-	Parents []string
-	// Time is the committer's, in seconds since 1970.
-	Time int64
-}
-
-// Header reads that of a resolved commit.
-func (r *Repo) Header(commit string) (Header, error) {
-	out, err := r.output("cat-file", "commit", commit)
-	var h Header
-	head, _, _ := strings.Cut(out, "\n\n")
-	for line := range strings.Lines(head) {
-		if words := strings.Fields(line); strings.HasPrefix(line, "parent ") {
-			h.Parents = append(h.Parents, words[1])
-		} else if strings.HasPrefix(line, "committer ") && len(words) > 2 {
-			h.Time, _ = strconv.ParseInt(words[len(words)-2], 10, 64)
-		}
-	}
-	return h, err
-}
-
 // Partial reports whether the clone may lack the content of its own commits.
 func (r *Repo) Partial() bool {
 	_, err := r.output("config", "--get-regexp", `^(remote\..*\.promisor|extensions\.partialclone)$`)
 	return err == nil
-}
-
-// TrunkTip returns the tip of the default branch as origin was last seen to have
-// it or, with no origin, as this clone has it. Where origin's HEAD is not known,
-// as in CI, the branch goes by its usual names.
-func (r *Repo) TrunkTip() string {
-	for _, prefix := range []string{"refs/remotes/origin/", "refs/heads/"} {
-		for _, name := range []string{"HEAD", "main", "master", "trunk"} {
-			if commit, _ := r.lookupCommit(prefix + name); commit != "" {
-				return commit
-			}
-		}
-	}
-	return ""
 }

@@ -1,7 +1,6 @@
 package git
 
 import (
-	"bytes"
 	"errors"
 	"strings"
 )
@@ -17,10 +16,8 @@ func (r *Repo) NamesAt(rev, dir string) ([]string, error) {
 	}
 	tree, err := r.objectAt(rev, dir, "tree")
 	var names []string
-	for shaSize := len(r.emptyBlob()) / 2; len(tree) > 0; {
-		entry, rest, _ := bytes.Cut(tree, []byte{0})
-		_, name, _ := bytes.Cut(entry, []byte{' '}) // after the mode
-		names, tree = append(names, string(name)), rest[min(shaSize, len(rest)):]
+	for _, child := range r.parseTree(tree, "") {
+		names = append(names, child.Path)
 	}
 	return names, err
 }

@@ -1,12 +1,9 @@
 package git
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 )
 
 // KnownCommit returns the commit that a SHA from a record names, or "" if this
@@ -66,39 +63,50 @@ func (r *Repo) Messages(tip string, bases []string) ([]Message, error) {
 	return messages, err
 }
 
-// EditedSince returns those of the paths that a commit has changed since a time,
-// or that differ from HEAD.
-func (r *Repo) EditedSince(since time.Time, paths []string) ([]string, error) {
+// RootCommit returns the commit that HEAD's first parents lead back to, or "" if
+// this clone does not have it.
+func (r *Repo) RootCommit() (string, error) {
 	head, err := r.Head()
-	if err != nil || head == "" || len(paths) == 0 {
-		return paths, err
+	if head == "" || r.Shallow || err != nil {
+		return "", err
 	}
-	out, err := r.output(append([]string{
-		"log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature",
-		"--since=" + since.Format(time.RFC3339), head, "--",
-	}, paths...)...)
-	if err != nil {
-		return nil, err
-	}
-	edited := fields(out)
-	out, err = r.output(append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"},
-		paths...)...)
-	for _, entry := range fields(out) {
-		edited = append(edited, entry[len("XY "):])
-	}
-	return edited, err
+	return r.line("rev-list", "--first-parent", "--max-parents=0", head)
 }
 
-// Unfinished names the operation that has stopped halfway in this worktree, or
-// returns "".
-func (r *Repo) Unfinished() string {
-	for _, state := range [][2]string{
-		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"},
-		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
-	} {
-		if _, err := os.Stat(filepath.Join(r.GitDir, state[0])); err == nil {
-			return state[1]
+// Reaches reports whether a commit is another, or descends from it.
+func (r *Repo) Reaches(commit, ancestor string) (bool, error) {
+	_, err := r.output("merge-base", "--is-ancestor", ancestor, commit)
+	if saidNo(err) {
+		return false, nil
+	}
+	return err == nil, err
+}
+
+// CommitsIn returns the commits that tips reach and except do not, newest first.
+func (r *Repo) CommitsIn(tips, except []string) ([]string, error) {
+	out, err := r.output(slices.Concat([]string{"rev-list"}, tips, []string{"--not"}, except, []string{"--"})...)
+	return strings.Fields(out), err
+}
+
+// Header is what a commit says of its place in history.
+type Header struct {
+	// Parents are given even where a shallow clone lacks them.
+	Parents []string
+	// Time is the committer's, in seconds since 1970.
+	Time int64
+}
+
+// Header reads that of a resolved commit.
+func (r *Repo) Header(commit string) (Header, error) {
+	out, err := r.output("cat-file", "commit", commit)
+	var h Header
+	head, _, _ := strings.Cut(out, "\n\n")
+	for line := range strings.Lines(head) {
+		if words := strings.Fields(line); strings.HasPrefix(line, "parent ") {
+			h.Parents = append(h.Parents, words[1])
+		} else if strings.HasPrefix(line, "committer ") && len(words) > 2 {
+			h.Time, _ = strconv.ParseInt(words[len(words)-2], 10, 64)
 		}
 	}
-	return ""
+	return h, err
 }

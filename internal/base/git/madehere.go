@@ -25,12 +25,10 @@ func (r *Repo) Arrivals(since string) ([]Span, error) {
 		return nil, err
 	}
 	tips = append(tips, head)
-	out, err := r.output(slices.Concat([]string{"rev-list", "--topo-order", "--parents"}, tips,
-		[]string{"--not", since, "--"})...)
+	rows, err := r.ancestry(tips, []string{since})
 	var order []string
 	parents := map[string][]string{}
-	for line := range strings.Lines(out) {
-		commits := strings.Fields(line)
+	for _, commits := range rows {
 		if order, parents[commits[0]] = append(order, commits[0]), commits[1:]; made[commits[0]] {
 			tips = append(tips, commits[1:]...)
 		}

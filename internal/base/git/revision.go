@@ -75,3 +75,17 @@ func (r *Repo) MergeHeads() ([]string, error) {
 
 // Short abbreviates a SHA for a message.
 func Short(sha string) string { return sha[:min(len(sha), 7)] }
+
+// Unfinished names the operation that has stopped halfway in this worktree, or
+// returns "".
+func (r *Repo) Unfinished() string {
+	for _, state := range [][2]string{
+		{"rebase-merge", "rebase"}, {"rebase-apply/applying", "am"}, {"rebase-apply", "rebase"},
+		{"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		if _, err := os.Stat(filepath.Join(r.GitDir, state[0])); err == nil {
+			return state[1]
+		}
+	}
+	return ""
+}

@@ -110,21 +110,6 @@ func (g *graph) broughtIn(merge, parent string) map[string]bool {
 	return brought
 }
 
-// Reaches reports whether a commit is another, or descends from it.
-func (r *Repo) Reaches(commit, ancestor string) (bool, error) {
-	_, err := r.output("merge-base", "--is-ancestor", ancestor, commit)
-	if saidNo(err) {
-		return false, nil
-	}
-	return err == nil, err
-}
-
-// CommitsIn returns the commits that tips reach and except do not, newest first.
-func (r *Repo) CommitsIn(tips, except []string) ([]string, error) {
-	out, err := r.output(slices.Concat([]string{"rev-list"}, tips, []string{"--not"}, except, []string{"--"})...)
-	return strings.Fields(out), err
-}
-
 // Horizon names how much of history this clone has. It changes when a shallow
 // clone is deepened, which changes what the same commit reaches.
 func (r *Repo) Horizon() string {

@@ -33,15 +33,20 @@ type Edit struct {
 // Steps returns the commits that tips reach and except do not, each before its
 // parents. It reads no file's content, and so is quick and works in a blobless clone.
 func (r *Repo) Steps(tips, except []string) ([]*Step, error) {
-	out, err := r.output(slices.Concat([]string{
-		"log", "--date-order", "--raw", "-c", "--root", "-z", "--no-abbrev", "--no-renames", "--format=%H %P",
-		"--no-show-signature", "--no-notes", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative",
-	}, tips, []string{"--not"}, except, []string{"--"})...)
+	steps, err := r.steps(slices.Concat(tips, []string{"--not"}, except, []string{"--"})...)
 	if wantedToFetch(err) {
 		return nil, r.absent("the history of "+Short(tips[0]), tips[0])
-	} else if err != nil {
-		return nil, err
 	}
+	return steps, err
+}
+
+// steps returns what git printed even if it then failed.
+func (r *Repo) steps(selection ...string) ([]*Step, error) {
+	// -c shows what a merge itself brought in, such as a file that was renumbered in it.
+	out, err := r.output(append([]string{
+		"log", "--date-order", "--raw", "-c", "--root", "-z", "--no-abbrev", "--no-renames", "--format=%H %P",
+		"--no-show-signature", "--no-notes", "--no-color", "--no-ext-diff", "--no-textconv", "--no-relative",
+	}, selection...)...)
 	var steps []*Step
 	for rest := fields(out); len(rest) > 0; rest = rest[1:] {
 		switch head := strings.TrimLeft(rest[0], "\n"); {
@@ -54,7 +59,7 @@ func (r *Repo) Steps(tips, except []string) ([]*Step, error) {
 			step.Edits, rest = append(step.Edits, parseEdit(head, rest[1])), rest[1:]
 		}
 	}
-	return steps, nil
+	return steps, err
 }
 
 // parseEdit reads a colon for each parent, then the modes, the SHAs and a status.

@@ -54,29 +54,19 @@ func (r *Repo) Traces(dir string) ([]Trace, error) {
 }
 
 func (r *Repo) traces(path string, tips ...string) ([]Trace, error) {
-	// -c shows what a merge itself brought in, such as a file that was renumbered in it.
-	out, err := r.output(slices.Concat([]string{
-		"log", "--full-history", "--date-order", "--raw", "-c", "--root", "-z", "--no-abbrev", "--no-renames",
-		"--no-follow", "--format=%H", "--no-show-signature", "--no-notes", "--no-color", "--no-ext-diff",
-	}, tips, []string{"--", path})...)
+	steps, err := r.steps(slices.Concat([]string{"--full-history", "--no-follow"}, tips, []string{"--", path})...)
 	if wantedToFetch(err) {
 		err = nil
 	}
 	var all []Trace
-	commit := ""
-	for rest := fields(out); len(rest) > 0; rest = rest[1:] {
-		head := strings.TrimLeft(rest[0], "\n")
-		f := strings.Fields(head) // a mode and a SHA for each parent and for the result, and a status
-		if !strings.HasPrefix(head, ":") || len(f) < 5 || len(rest) < 2 {
-			commit = head
-			continue
+	for _, step := range steps {
+		for _, e := range step.Edits {
+			t := Trace{Path: e.Path, Commit: step.Commit, Blob: e.After.Blob, Deleted: e.After.Path == ""}
+			if t.Deleted && len(e.Before) > 0 {
+				t.Blob = e.Before[len(e.Before)-1].Blob
+			}
+			all = append(all, t)
 		}
-		rest = rest[1:]
-		t := Trace{Path: rest[0], Commit: commit, Blob: f[len(f)-2]}
-		if t.Deleted = strings.Trim(t.Blob, "0") == ""; t.Deleted {
-			t.Blob = f[len(f)-3]
-		}
-		all = append(all, t)
 	}
 	return all, err
 }

@@ -60,17 +60,26 @@ func (t *Trees) read(key folderKey) ([]Entry, error) {
 	} else if err != nil {
 		return nil, err
 	}
+	children := t.repo.parseTree(content, key.prefix)
+	for i, child := range children {
+		if child.Mode == treeMode {
+			children[i].Path += "/"
+		}
+	}
+	return children, nil
+}
+
+// parseTree reads a tree object, and puts a prefix before each name.
+func (r *Repo) parseTree(content []byte, prefix string) []Entry {
 	var children []Entry
-	for shaBytes := len(t.repo.emptyBlob()) / 2; ; { // mode SP name NUL sha
+	for shaBytes := len(r.emptyBlob()) / 2; ; { // mode SP name NUL sha
 		head, rest, _ := bytes.Cut(content, []byte{0})
 		if len(rest) < shaBytes {
-			return children, nil
+			return children
 		}
 		mode, name, _ := strings.Cut(string(head), " ")
-		e := Entry{Path: key.prefix + name, Mode: Mode(mode), Blob: hex.EncodeToString(rest[:shaBytes])}
-		if e.Mode == treeMode {
-			e.Path += "/"
-		}
-		children, content = append(children, e), rest[shaBytes:]
+		children = append(children,
+			Entry{Path: prefix + name, Mode: Mode(mode), Blob: hex.EncodeToString(rest[:shaBytes])})
+		content = rest[shaBytes:]
 	}
 }

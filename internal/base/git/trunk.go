@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,8 +11,17 @@ import (
 
 // Trunk is the default branch, as far as it is known here.
 type Trunk struct {
-	// Name is such as origin/main or, with no remote, main.
-	Name, Commit string
+	// Name is such as origin/main or, with no remote, main. Branch is without the remote.
+	Name, Branch, Commit string
+}
+
+// DefaultBranch returns the name of the Trunk or, if that is not known, of the current branch.
+func (r *Repo) DefaultBranch() string {
+	if trunk, err := r.Trunk(false); err == nil {
+		return trunk.Branch
+	}
+	current, _ := r.line("symbolic-ref", "--quiet", "HEAD")
+	return cmp.Or(strings.TrimPrefix(current, "refs/heads/"), "main")
 }
 
 // Trunk returns the default branch of origin, or of the only remote. With no remote that
@@ -22,7 +32,7 @@ func (r *Repo) Trunk(online bool) (Trunk, error) {
 	if err != nil {
 		return Trunk{}, err
 	}
-	remote, names := "origin", []string{"main", "master"}
+	remote, names := "origin", []string{"main", "master", "trunk"}
 	if all := strings.Fields(out); len(all) == 1 {
 		remote = all[0]
 	}
@@ -32,7 +42,7 @@ func (r *Repo) Trunk(online bool) (Trunk, error) {
 		return Trunk{}, err
 	}
 	if fetched == "" {
-		prefix, cure = "refs/heads/", "commit to a branch named main or master"
+		prefix, names, cure = "refs/heads/", []string{"main", "master"}, "commit to a branch named main or master"
 	} else if head, err := r.line("symbolic-ref", "--quiet", prefix+"HEAD"); err == nil {
 		names = slices.Insert(names, 0, strings.TrimPrefix(head, prefix))
 	} else if online {
@@ -43,7 +53,7 @@ func (r *Repo) Trunk(online bool) (Trunk, error) {
 	}
 	for _, name := range names {
 		if commit, err := r.lookupCommit(prefix + name); err != nil || commit != "" {
-			return Trunk{strings.SplitN(prefix+name, "/", 3)[2], commit}, err
+			return Trunk{strings.SplitN(prefix+name, "/", 3)[2], name, commit}, err
 		}
 	}
 	return Trunk{}, fault.New(fault.NotFound, "there is no telling which branch is the default; %s", cure)

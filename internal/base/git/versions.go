@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"time"
 )
 
 // CommitInfo describes a commit to a reader.
@@ -55,4 +56,42 @@ func (r *Repo) Versions(tip string, limit int, names ...string) ([]PathVersion, 
 func (r *Repo) LastMention(tip, text, file string) string {
 	sha, _ := r.line("log", "-1", "--no-show-signature", "--no-textconv", "--format=%H", "-S"+text, tip, "--", file)
 	return strings.TrimSpace(sha)
+}
+
+// LastChanged returns the time of the latest commit that changed a file, or zero
+// if none has.
+func (r *Repo) LastChanged(file string) (time.Time, error) {
+	head, err := r.Head()
+	if head == "" || err != nil {
+		return time.Time{}, err
+	}
+	out, err := r.line("log", "--max-count=1", "--no-show-signature", "--no-follow", "--format=%ct", head, "--", file)
+	if out == "" || err != nil {
+		return time.Time{}, err
+	}
+	seconds, err := strconv.ParseInt(out, 10, 64)
+	return time.Unix(seconds, 0), err
+}
+
+// EditedSince returns those of the paths that a commit has changed since a time,
+// or that differ from HEAD.
+func (r *Repo) EditedSince(since time.Time, paths []string) ([]string, error) {
+	head, err := r.Head()
+	if err != nil || head == "" || len(paths) == 0 {
+		return paths, err
+	}
+	out, err := r.output(append([]string{
+		"log", "-z", "--format=", "--name-only", "--no-renames", "--no-show-signature",
+		"--since=" + since.Format(time.RFC3339), head, "--",
+	}, paths...)...)
+	if err != nil {
+		return nil, err
+	}
+	edited := fields(out)
+	out, err = r.output(append([]string{"status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--"},
+		paths...)...)
+	for _, entry := range fields(out) {
+		edited = append(edited, entry[len("XY "):])
+	}
+	return edited, err
 }

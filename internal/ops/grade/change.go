@@ -53,8 +53,8 @@ func findChange(w *workspace.Workspace, t *ticket.Ticket, since, rubric string) 
 		}
 		return from(bases[0], "the change since "+since)
 	}
-	if trunk := w.Repo.TrunkTip(); trunk != "" && head != "" {
-		if bases, err := w.Repo.MergeBases(trunk, head); err == nil && bases[0] != head {
+	if trunk, unknown := w.Repo.Trunk(false); unknown == nil && head != "" {
+		if bases, err := w.Repo.MergeBases(trunk.Commit, head); err == nil && bases[0] != head {
 			if c, err := from(bases[0], "the change since the default branch"); err != nil || len(c.paths) > 0 {
 				return c, err
 			}

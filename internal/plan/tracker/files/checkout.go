@@ -48,8 +48,9 @@ func NewHistory(tree, head *record.Tree, noticef func(string, ...any)) *History 
 			}
 			header, err := repo.Header(commit)
 			tree.Fail(err)
+			trunk, _ := repo.Trunk(false) // with none, nothing counts as published
 			return tracker.Head{
-				Commit: commit, Time: header.Time, Parents: header.Parents, Published: repo.TrunkTip() == commit,
+				Commit: commit, Time: header.Time, Parents: header.Parents, Published: trunk.Commit == commit,
 			}
 		}),
 	}
