@@ -127,7 +127,9 @@ func reportSpan(p *check.Pass, f *record.File, c Citation) {
 		return
 	}
 	finding := p.Reportf(goneRule, f.Path, c.Span.Start, reading, "%s", goneMessage(reading, fate))
-	if to := successor.Of(f, c.Span, reading); to != "" {
+	finding.EndLine, finding.EndColumn = c.Span.End.Line, c.Span.End.Col
+	m := successor.Mention{File: f, Span: c.Span, Text: c.written()}
+	if to := m.Repair(reading, m.Follow(reading)); to != "" {
 		finding.Fix = &check.Fix{Edits: []doc.Edit{c.Retarget(f, reading, to)}}
 	}
 }
@@ -138,7 +140,7 @@ func isExcused(f *record.File, c Citation) bool {
 		kind = k.Name
 	}
 	return f.Recall([]string{"excused", f.Path, kind, fmt.Sprint(c.Span)}, func() (yes, sure bool) {
-		m := Mention{Sort: Path, Text: c.Path, Written: f.Source().Slice(c.Span), At: c.Span.Start}
+		m := Mention{Sort: Path, Text: c.Path, Written: c.written(), At: c.Span.Start}
 		return excused(f, m, ""), true
 	})
 }

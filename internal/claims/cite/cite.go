@@ -3,6 +3,7 @@
 package cite
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -23,6 +24,8 @@ type Citation struct {
 	// Span is the path as written, without "./" in front, or a final slash, line
 	// or symbol after it.
 	Span doc.Span
+	// Written is what the span holds, if that is not Path.
+	Written string
 	// Glob means that the path has wildcards.
 	Glob bool
 }
@@ -50,8 +53,14 @@ func Parse(text string, at doc.Pos) (Citation, bool) {
 		return Citation{}, false
 	}
 	span := doc.Span{Start: at, End: doc.Pos{Line: at.Line, Col: at.Col + utf8.RuneCountInString(text)}}
-	return Citation{Path: path.Clean(text), Span: span, Glob: strings.ContainsAny(text, "*?")}, true
+	c := Citation{Path: path.Clean(text), Span: span, Glob: strings.ContainsAny(text, "*?")}
+	if text != c.Path {
+		c.Written = text
+	}
+	return c, true
 }
+
+func (c Citation) written() string { return cmp.Or(c.Written, c.Path) }
 
 var spansFact = record.NewFact("cite/spans", inSpans)
 

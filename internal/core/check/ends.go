@@ -14,8 +14,8 @@ func (f Finding) Span() doc.Span {
 	return doc.Span{Start: doc.Pos{Line: f.Line, Col: f.Column}, End: doc.Pos{Line: f.EndLine, Col: f.EndColumn}}
 }
 
-// withEnds ends each finding where the link, value or word that it starts at ends, so
-// that a rule need give only a place. The findings are sorted.
+// withEnds ends each finding where the link, value or word that it starts at ends, unless
+// its rule has said where. The findings are sorted.
 func withEnds(t *record.Tree, findings []Finding) []Finding {
 	for rest := findings; len(rest) > 0; {
 		count := slices.IndexFunc(rest, func(f Finding) bool { return f.Path != rest[0].Path })
@@ -24,9 +24,10 @@ func withEnds(t *record.Tree, findings []Finding) []Finding {
 		}
 		endOf := endsIn(t.File(rest[0].Path))
 		for i := range rest[:count] {
-			f := &rest[i]
-			end := endOf(f.Span().Start)
-			f.EndLine, f.EndColumn = end.Line, end.Col
+			if f := &rest[i]; f.EndLine == 0 {
+				end := endOf(f.Span().Start)
+				f.EndLine, f.EndColumn = end.Line, end.Col
+			}
 		}
 		rest = rest[count:]
 	}

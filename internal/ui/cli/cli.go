@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -32,12 +33,16 @@ const (
 // grace is how long an interrupted command has to end its children and save.
 const grace = 3 * time.Second
 
-// The collector trades memory for time, since little is live and most runs are
-// short, until the heap nears thrifty.
-const (
-	gcPercent = 300
-	thrifty   = 1 << 30
-)
+// tuneCollector trades memory for time. Most runs are short and end before the first collection,
+// at 40 MB. After it the heap may treble, until it nears a gigabyte.
+func tuneCollector() {
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	debug.SetGCPercent(1000)
+	debug.SetMemoryLimit(1 << 30)
+	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, 200)
+}
 
 // CLI is one run of the program.
 type CLI struct {
@@ -67,10 +72,7 @@ func Main(args []string) int {
 		os.Exit(exitInterrupted)
 	})()
 
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(gcPercent)
-		debug.SetMemoryLimit(thrifty)
-	}
+	tuneCollector()
 	c := &CLI{stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr, mask: &mask.Mask{Obeys: true}}
 	c.mask.Learn([]byte(strings.Join(args, "\n")))
 	root := c.newRoot(args...)
