@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	extast "github.com/yuin/goldmark/extension/ast"
@@ -162,7 +163,7 @@ func (r *reader) path(word string, offset int, how form) {
 		}
 	}
 	c, ok := Parse(word, doc.Pos{})
-	if !ok || c.Glob || len(word) > maxPathBytes {
+	if !ok || c.Glob || len(word) > maxPathBytes || !utf8.ValidString(word) {
 		return
 	}
 	start := c.Span.Start.Col

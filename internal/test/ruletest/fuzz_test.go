@@ -153,7 +153,8 @@ func (m memory) requireSameFromWindows(t *testing.T, all files, findings []check
 // requireGateToSee holds the shortcuts of a comparing run to a full one, where nothing moved.
 func (m memory) requireGateToSee(t *testing.T, committed files, tree *record.Tree, findings []check.Finding) {
 	base := tree.At(m.tree(t, committed).Snap)
-	if diff, err := git.Compare(base.Snap, tree.Snap); err != nil || len(diff.Deleted) > 0 {
+	diff, _ := git.Compare(base.Snap, tree.Snap)
+	if replaced, _ := diff.Replaced(record.IsMarkdown); replaced != nil || len(diff.Deleted) > 0 {
 		return
 	}
 	runner, _ := m.Runner(tree)
