@@ -110,7 +110,7 @@ func (reach *Reach) script(p string, byShell bool) {
 var shellShebang = lazyre.New(`\A#!.*[/ ](ba|da|z)?sh\b`)
 
 func (reach *Reach) shell(text string) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(text), "")
+	file, err := proc.ParseShell(text)
 	if err != nil {
 		reach.Open = true
 		return

@@ -21,6 +21,8 @@ var (
 	oneWord  = lazyre.New(`^[a-zA-Z-][\w-]*$`)
 )
 
+var errSelfReference = errors.New("refers to itself")
+
 // property is one custom property, and the token that it comes from.
 type property struct {
 	token, name, value string
@@ -34,7 +36,13 @@ type sheet struct {
 	// byToken has each by its dotted name, and values each token's value.
 	byToken map[string]*property
 	values  map[string]*node
+	// within has the values whose parts are being declared, and parts counts all parts.
+	within []*node
+	parts  int
 }
+
+// maxParts ends aliases of values with parts, which multiply at each step.
+const maxParts = 50_000
 
 // CSS returns a custom property, --dt-GROUP-NAME, for each token, and says why
 // any is left out. An alias stays one, as var().
@@ -55,7 +63,7 @@ func (s *Set) CSS() (css []byte, leftOut []error) {
 		if other, taken := named[p.name]; taken {
 			p.flaw = fmt.Errorf("has the name of %s in CSS", other)
 		} else if named[p.name] = p.token; loops[p] != 0 || slices.Contains(p.uses, p) {
-			p.flaw = errors.New("refers to itself")
+			p.flaw = errSelfReference
 		}
 	}
 	css = []byte(":root {\n")
@@ -93,7 +101,16 @@ func lacksTokens(n *node) bool {
 
 // declare gives a value its property or, if CSS has no one value for it, one for each of its parts.
 func (sh *sheet) declare(token string, value *node, pending *[]func()) {
-	if whole := sh.behind(value); !isOneValue(whole) {
+	var flaw error
+	switch whole := sh.behind(value); {
+	case isOneValue(whole):
+	case slices.Contains(sh.within, whole):
+		flaw = errSelfReference
+	case whole != value && sh.parts > maxParts:
+		flaw = errors.New("is an alias of parts, and there are over 50,000 of those, which is the limit")
+	default:
+		sh.within, sh.parts = append(sh.within, whole), sh.parts+len(whole.items)
+		defer func() { sh.within = sh.within[:len(sh.within)-1] }()
 		for i, part := range whole.items {
 			name := token + "." + cmp.Or(part.key, strconv.Itoa(i+1))
 			if strings.Count(name, ".") < maxDepth && part.kind != 'n' {
@@ -103,9 +120,11 @@ func (sh *sheet) declare(token string, value *node, pending *[]func()) {
 		return
 	}
 	name := strings.Trim(notInName().ReplaceAllString(strings.TrimSuffix(token, ".$root"), "-"), "-")
-	p := &property{token: token, name: "--dt-" + name}
+	p := &property{token: token, name: "--dt-" + name, flaw: flaw}
 	sh.properties, sh.byToken[token] = append(sh.properties, p), p
-	*pending = append(*pending, func() { p.value = sh.format(p, value) })
+	if flaw == nil {
+		*pending = append(*pending, func() { p.value = sh.format(p, value) })
+	}
 }
 
 // maxDepth ends a chain of aliases that goes round.

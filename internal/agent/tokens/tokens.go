@@ -5,6 +5,7 @@ package tokens
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -104,6 +105,9 @@ type Set struct{ root node }
 
 // Add lays a file over those before it: groups are merged, and a token is replaced whole.
 func (s *Set) Add(content []byte) error {
+	if nestsTooDeep(content) {
+		return fmt.Errorf("it nests over %d deep, which is the limit", doc.MaxDepth)
+	}
 	text, err := hujson.Standardize(slices.Clone(doc.Decode(content)))
 	if err != nil {
 		return errors.New(strings.TrimPrefix(err.Error(), "hujson: "))
@@ -118,13 +122,30 @@ func (s *Set) Add(content []byte) error {
 	return nil
 }
 
+// nestsTooDeep comes before the parser, which takes a stack frame for each level.
+func nestsTooDeep(content []byte) bool {
+	depth := 0
+	return slices.ContainsFunc(content, func(c byte) bool {
+		if c == '{' || c == '[' {
+			depth++
+		} else if c == '}' || c == ']' {
+			depth = max(depth-1, 0)
+		}
+		return depth > doc.MaxDepth
+	})
+}
+
 func (n *node) merge(over *node) {
 	n.kind = '{'
+	byKey := make(map[string]*node, len(n.items))
+	for _, item := range slices.Backward(n.items) {
+		byKey[item.key] = item
+	}
 	for _, item := range over.items {
-		old := n.get(item.key)
+		old := byKey[item.key]
 		if old == nil {
 			old = &node{kind: '{', key: item.key}
-			n.items = append(n.items, old)
+			n.items, byKey[item.key] = append(n.items, old), old
 		}
 		// A theme may give a value to what is a group in the base, whose tokens stay.
 		if wasGroup, isGroup := old.value() == nil, item.value() == nil; strings.HasPrefix(item.key, "$") &&

@@ -1,6 +1,7 @@
 package tokens
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 )
@@ -46,6 +47,10 @@ func TestCSS(t *testing.T) {
 				"d": "url(data:image/png;base64,AA==)"}`},
 			want: `x-y: "red; } body { color: red"|b: "a)("|c: "\3c /style>"|d: url(data:image/png;base64,AA==)`,
 		},
+		"a composite that holds itself": {
+			files: []string{`{"a": {"$value": {"b": "1px", "c": "{a}"}}}`}, want: "a-b: 1px",
+			leftOut: "a.c refers to itself",
+		},
 		"what cannot be written": {
 			files: []string{`{"a": "{b}", "b": "{a}", "c": "{gone}", "d": {"e": 1}, "d-e": 2}`},
 			want:  "d-e: 1",
@@ -75,5 +80,24 @@ func TestCSS(t *testing.T) {
 		if same, _ := again.CSS(); err != nil || string(same) != want {
 			t.Errorf("%s: the merged JSON gives %v and\n%s", name, err, same)
 		}
+	}
+}
+
+func TestLimits(t *testing.T) {
+	var set Set
+	if err := set.Add([]byte(strings.Repeat("[", 1<<20))); err == nil || !strings.Contains(err.Error(), "limit") {
+		t.Errorf("deep nesting gives %v", err)
+	}
+	file := `{"k": "1px"`
+	for name := 'a'; name < 'k'; name++ { // each is ten of the next
+		file += fmt.Sprintf(`, "%c": {"$value": {%s}}`, name,
+			strings.ReplaceAll(`"0":@,"1":@,"2":@,"3":@,"4":@,"5":@,"6":@,"7":@,"8":@,"9":@`, "@",
+				`"{`+string(name+1)+`}"`))
+	}
+	if err := set.Add([]byte(file + "}")); err != nil {
+		t.Fatal(err)
+	}
+	if _, leftOut := set.CSS(); len(leftOut) == 0 || !strings.Contains(leftOut[0].Error(), "limit") {
+		t.Errorf("%d are left out, and none for the limit", len(leftOut))
 	}
 }

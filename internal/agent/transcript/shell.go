@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"mvdan.cc/sh/v3/syntax"
+
+	"holdfast/internal/base/proc"
 )
 
 // lookers only read, and say the same each time, unless given one of the options listed.
@@ -51,7 +53,7 @@ func (c command) onlyLooks() bool {
 // parseShell lists a script's commands. plain is false if it writes to a file,
 // reads a device or a variable, or cannot be parsed.
 func parseShell(script string) (commands []command, plain bool) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	file, err := proc.ParseShell(script)
 	if err != nil {
 		return nil, false
 	}

@@ -32,6 +32,18 @@ var displayParser = sync.OnceValue(func() parser.Parser {
 	return p
 })
 
+// ParseText parses Markdown that has no frontmatter, with bare addresses as links. Past a
+// limit, the tree is empty and the problem says why.
+func ParseText(markdown []byte) (ast.Node, *Problem) {
+	return (&Source{Text: markdown}).parseFrom(0, textParser(), parser.NewContext())
+}
+
+var textParser = sync.OnceValue(func() parser.Parser {
+	p := newParser(parser.DefaultBlockParsers())
+	p.AddOptions(parser.WithInlineParsers(util.Prioritized(addressGuard{extension.NewLinkifyParser()}, 999)))
+	return p
+})
+
 // addressGuard keeps the search for an address from reading a long line once for
 // each of its words.
 type addressGuard struct{ parser.InlineParser }

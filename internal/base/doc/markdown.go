@@ -28,7 +28,11 @@ func (s *Source) parse(context parser.Context) (ast.Node, *Problem) {
 	return s.parseWith(markdownParser(), context)
 }
 
-func (s *Source) parseWith(dialect parser.Parser, context parser.Context) (root ast.Node, problem *Problem) {
+func (s *Source) parseWith(dialect parser.Parser, context parser.Context) (ast.Node, *Problem) {
+	return s.parseFrom(s.BodyStart(), dialect, context)
+}
+
+func (s *Source) parseFrom(start int, dialect parser.Parser, context parser.Context) (root ast.Node, problem *Problem) {
 	defer func() {
 		if r := recover(); r != nil {
 			limit, ok := r.(limitReached)
@@ -44,7 +48,7 @@ func (s *Source) parseWith(dialect parser.Parser, context parser.Context) (root 
 	}
 	Parses.Add(1)
 	reader := text.NewReader(s.markup())
-	for range bytes.Lines(s.Text[:s.BodyStart()]) {
+	for range bytes.Lines(s.Text[:start]) {
 		reader.AdvanceLine()
 	}
 	return dialect.Parse(reader, parser.WithContext(context)), nil

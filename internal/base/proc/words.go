@@ -19,11 +19,22 @@ func (e *ShellError) Error() string {
 		`the command has %s, but it is run without a shell; move it into a script, or wrap it in sh -c '…'`, e.Feature)
 }
 
+// maxScriptBytes bounds the nesting, since the parser takes a stack frame for each level.
+const maxScriptBytes = 64 << 10
+
+// ParseShell parses a command or a script.
+func ParseShell(text string) (*syntax.File, error) {
+	if len(text) > maxScriptBytes {
+		return nil, errors.New("it is over the limit of 64 KiB")
+	}
+	return syntax.NewParser().Parse(strings.NewReader(text), "")
+}
+
 // Split turns a command into its words, obeying a shell's quotes and
 // backslashes. Wildcards stay as they are. Anything else that needs a shell is
 // a *ShellError.
 func Split(command string) ([]string, error) {
-	file, err := syntax.NewParser().Parse(strings.NewReader(command), "")
+	file, err := ParseShell(command)
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("the command cannot be read (%w); check its quotes", err)

@@ -8,6 +8,7 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 
 	"holdfast/internal/base/lazyre"
+	"holdfast/internal/base/proc"
 	"holdfast/internal/claims/cite/runner"
 )
 
@@ -41,14 +42,10 @@ type word struct {
 // script reads command lines one by one, since prose and output often lie between them.
 func (r *reader) script(lines []codeLine) {
 	prompted := slices.ContainsFunc(lines, func(l codeLine) bool { return strings.HasPrefix(l.text, "$ ") })
-	parser, dir, until := syntax.NewParser(), "", ""
-	for i := 0; i < len(lines); i++ {
-		line := lines[i]
-		for strings.HasSuffix(line.text, `\`) && i+1 < len(lines) {
-			i++ // what lies between the lines becomes spaces, so that offsets hold
-			gap := lines[i].offset - line.offset - len(line.text)
-			line.text = line.text[:len(line.text)-1] + strings.Repeat(" ", gap+1) + lines[i].text
-		}
+	dir, until := "", ""
+	for len(lines) > 0 {
+		var line codeLine
+		line, lines = continued(lines)
 		if until != "" {
 			if strings.TrimSpace(line.text) == until {
 				until = ""
@@ -68,10 +65,21 @@ func (r *reader) script(lines []codeLine) {
 				return strings.Repeat("?", len(s))
 			})
 		}
-		if file, err := parser.Parse(strings.NewReader(text), ""); err == nil {
+		if file, err := proc.ParseShell(text); err == nil {
 			dir = r.statements(file, offset, dir)
 		}
 	}
+}
+
+// continued returns the first line, joined to those that backslashes carry it on to.
+func continued(lines []codeLine) (joined codeLine, rest []codeLine) {
+	var before strings.Builder
+	start := lines[0].offset
+	for ; len(lines) > 1 && strings.HasSuffix(lines[0].text, `\`); lines = lines[1:] {
+		before.WriteString(strings.TrimSuffix(lines[0].text, `\`))
+		before.WriteString(strings.Repeat(" ", lines[1].offset-start-before.Len())) // so that offsets hold
+	}
+	return codeLine{before.String() + lines[0].text, start}, lines[1:]
 }
 
 // statements reads the commands under a node, and returns the folder that they end in.
@@ -169,7 +177,8 @@ func (r *reader) file(w word, dir string) {
 }
 
 func enter(dir, to string) string {
-	if to == "" || strings.ContainsAny(to[:1], "/~-") || strings.Contains(to, "?") || dir == unknownDir {
+	if to == "" || strings.ContainsAny(to[:1], "/~-") || strings.Contains(to, "?") || dir == unknownDir ||
+		len(dir) > maxPathBytes {
 		return unknownDir
 	}
 	return path.Join(dir, to)

@@ -94,15 +94,16 @@ func readPackage(l *loader, file, _ string, content []byte) {
 
 // eachRule visits the lines at the margin, each with the indented ones below it.
 func eachRule(content []byte, visit func(head, body string)) {
-	var head, body string
+	var head string
+	var body strings.Builder
 	for line := range strings.Lines(strings.ReplaceAll(string(content), "\\\n", " ") + "\n.") {
 		switch text := strings.TrimSpace(line); {
 		case text == "" || text[0] == '#':
 		case line[0] == '\t' || line[0] == ' ':
-			body += line
+			body.WriteString(line)
 		default:
-			visit(head, body)
-			head, body = text, ""
+			visit(head, body.String())
+			head, body = text, strings.Builder{}
 		}
 	}
 }
@@ -114,6 +115,7 @@ var (
 )
 
 func readMakefile(l *loader, file, _ string, content []byte) {
+	bodies, hasVariables := map[string]*strings.Builder{}, false // a target may have many rules
 	var rule func(head, body string)
 	rule = func(head, body string) {
 		for line := range strings.Lines(body) { // inside a conditional, rules may be set in with spaces
@@ -141,22 +143,30 @@ func readMakefile(l *loader, file, _ string, content []byte) {
 		for name := range strings.FieldsSeq(m[1]) {
 			switch {
 			case name == "%" && strings.HasPrefix(head, "$"):
-				// The names are in some variable, and so are spelled out in the file.
-				for line := range strings.Lines(string(content)) {
-					if _, value, ok := strings.Cut(line, "="); ok && line[0] != '\t' && line[0] != '#' {
-						l.wildcards = append(l.wildcards, strings.Fields(value)...)
-					}
-				}
+				hasVariables = true
 			case name == ".DEFAULT":
 				l.Open = true
 			case strings.Contains(name, "%"):
 				l.wildcards = append(l.wildcards, strings.ReplaceAll(name, "%", "*"))
 			default:
-				l.ByName[name] = Command{file, l.ByName[name].Body + strings.TrimSpace(needs) + "\n" + body}
+				if bodies[name] == nil {
+					bodies[name] = new(strings.Builder)
+					bodies[name].WriteString(l.ByName[name].Body)
+				}
+				bodies[name].WriteString(strings.TrimSpace(needs) + "\n" + body)
+				l.ByName[name] = Command{file, bodies[name].String()}
 			}
 		}
 	}
-	eachRule(content, rule)
+	if eachRule(content, rule); !hasVariables {
+		return
+	}
+	// Some names are in a variable, and so are spelled out in the file.
+	for line := range strings.Lines(string(content)) {
+		if _, value, ok := strings.Cut(line, "="); ok && line[0] != '\t' && line[0] != '#' {
+			l.wildcards = append(l.wildcards, strings.Fields(value)...)
+		}
+	}
 }
 
 var (

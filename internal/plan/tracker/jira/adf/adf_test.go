@@ -34,11 +34,20 @@ func TestConversion(t *testing.T) {
 		"![alt](p.png) [x](javascript:y)":      "[alt](p.png) x",
 		"see https://example.com/a_b":          "see [https://example.com/a_b](https://example.com/a_b)",
 		"| a | b |\n|-|-|\n| | ~~d~~ |":        "| a | b\n|  | ~~d~~",
+		"a[^b]\n\n[^b]: c d":                   "a[^b]\n\n[^b]:\n\nc d",
+		"---\na: b\n---":                       "---\n\n## a: b",
 		"```go\nx := `*`\n```":                 "```go\nx := `*`\n```",
 	} {
 		if got := stored(t, markdown).String(); got != want {
 			t.Errorf("%q reads back as %q, want %q", markdown, got, want)
 		}
+	}
+}
+
+func TestAWideTableOfShortRowsIsCode(t *testing.T) {
+	table := strings.Repeat("|a", 300) + "\n" + strings.Repeat("|-", 300) + "\n" + strings.Repeat("|b\n", 300)
+	if got := stored(t, table).String(); got != "```markdown\n"+table+"\n```" {
+		t.Errorf("it reads back as %.100q", got)
 	}
 }
 

@@ -6,27 +6,25 @@ import (
 	stdhtml "html"
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	extast "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/renderer/html"
-	"github.com/yuin/goldmark/text"
 
+	"holdfast/internal/base/doc"
 	"holdfast/internal/base/lazyre"
 )
 
-var markdown = sync.OnceValue(func() goldmark.Markdown {
-	return goldmark.New(goldmark.WithExtensions(extension.Table, extension.Strikethrough, extension.Linkify))
-})
-
 // FromMarkdown converts a text. What ADF does not allow where it stands, such as a
 // heading in a list, becomes paragraphs. HTML stays text, and an image is a link.
+// A text that is past one of the parser's limits is shown as code.
 func FromMarkdown(source string) Node {
 	c := converter(strings.ToValidUTF8(source, "\uFFFD"))
-	return Document(c.blocks(markdown().Parser().Parse(text.NewReader(c)), false)...)
+	root, problem := doc.ParseText(c)
+	if problem != nil {
+		return Document(Code("markdown", string(c)))
+	}
+	return Document(c.blocks(root, false)...)
 }
 
 // converter is the source.
@@ -70,6 +68,11 @@ func (c converter) blocks(parent ast.Node, nested bool) []Node {
 			}
 		case *ast.List:
 			out = append(out, c.list(n))
+		case *extast.FootnoteList:
+			out = append(out, c.blocks(n, nested)...)
+		case *extast.Footnote:
+			label := paragraph([]Node{{Type: "text", Text: "[^" + string(n.Ref) + "]:"}})
+			out = append(append(out, label), c.blocks(n, nested)...)
 		case *extast.Table:
 			out = append(out, c.table(n, nested)...)
 		default:
