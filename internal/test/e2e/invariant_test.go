@@ -46,6 +46,10 @@ func TestInvariant(t *testing.T) {
 					"--staged":      {staged, now.minus(head)},
 					"--rev --since": {w.findings("--rev", "HEAD", "--since", older.commit), now.minus(older)},
 				} {
+					// Outside agents' files only a change or an audit is held to its citations.
+					run[0] = slices.DeleteFunc(run[0], func(f check.Finding) bool {
+						return f.Rule == "cite/gone" && !slices.Contains(identities(now.findings), identityOf(f))
+					})
 					if got, want := identities(run[0]), identities(run[1]); !slices.Equal(got, want) {
 						t.Fatalf("step %d, %s:\n got %q\nwant %q\n%s", step, name, got, want,
 							w.Git("log", "--oneline", "--name-status", older.commit+".."))
@@ -91,10 +95,12 @@ func (w *world) findings(args ...string) []check.Finding {
 	return result.Findings
 }
 
+func identityOf(f check.Finding) string { return f.Path + " " + f.Rule + " " + f.Subject }
+
 func identities(findings []check.Finding) []string {
 	var all []string
 	for _, f := range findings {
-		all = append(all, f.Path+" "+f.Rule+" "+f.Subject)
+		all = append(all, identityOf(f))
 	}
 	slices.Sort(all)
 	return all

@@ -15,7 +15,11 @@ import (
 )
 
 // builtProgram returns the real binary, because the test binary starts more slowly.
+// PROGRAM names one that is built already.
 func builtProgram(b *testing.B) string {
+	if program := os.Getenv("PROGRAM"); program != "" {
+		return program
+	}
 	program := filepath.Join(b.TempDir(), "holdfast.exe")
 	if out, err := exec.Command("go", "build", "-o", program, "../../../cmd/holdfast").CombinedOutput(); err != nil {
 		b.Fatalf("%v\n%s", err, out)
