@@ -69,23 +69,29 @@ func (it Item) lookUp(b blocker) blocker {
 
 // formerItem follows an item whose file has been renamed. One that was deleted is known, and is done with.
 func formerItem(t *record.Tree, name string) (now []*record.Record, unknown bool) {
-	unknown = true
-	want := record.FoldID(strings.TrimSuffix(path.Base(name), ".md"))
-	for _, folder := range Folders(t) {
-		for _, p := range t.Activity().Paths(folder) {
-			if record.FoldID(strings.TrimSuffix(path.Base(p), ".md")) != want {
-				continue
-			}
-			unknown = false
-			for _, to := range t.Fate(p).Now {
-				if r := t.Record(to); r != nil {
-					now = append(now, r)
-				}
+	paths := everInQueue.Of(t)[foldedStem(name)]
+	for _, p := range paths {
+		for _, to := range t.Fate(p).Now {
+			if r := t.Record(to); r != nil {
+				now = append(now, r)
 			}
 		}
 	}
-	return now, unknown
+	return now, len(paths) == 0
 }
+
+func foldedStem(p string) string { return record.FoldID(strings.TrimSuffix(path.Base(p), ".md")) }
+
+// everInQueue has the paths that history knows in the queue's folders, by their stems.
+var everInQueue = record.NewMemo(func(t *record.Tree) map[string][]string {
+	paths := map[string][]string{}
+	for _, folder := range Folders(t) {
+		for _, p := range t.Activity().Paths(folder) {
+			paths[foldedStem(p)] = append(paths[foldedStem(p)], p)
+		}
+	}
+	return paths
+})
 
 func (it Item) suggestBlocker(name string) string {
 	var ids []string

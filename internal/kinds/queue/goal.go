@@ -44,8 +44,7 @@ func ByGoal(t *record.Tree, goal string, work []Work) {
 
 // text is the body, and the fields that say what the item is about.
 func (it Item) text() string {
-	src := it.Source()
-	parts := []string{string(src.Text[src.BodyStart():])}
+	parts := []string{it.Source().BodyText()}
 	for _, key := range []string{"area", "workstream", "outcome", "entities", "labels", "label", "tags", "dimension"} {
 		parts = append(parts, it.Field(key).Strings()...)
 	}

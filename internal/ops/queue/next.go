@@ -16,9 +16,6 @@ import (
 	"holdfast/internal/ops/workspace"
 )
 
-// Claimed is the code of the refusal to end another actor's claim.
-const Claimed fault.Code = "claimed"
-
 // NextOptions ask for work.
 type NextOptions struct {
 	Source

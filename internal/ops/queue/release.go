@@ -14,6 +14,9 @@ import (
 	"holdfast/internal/ops/workspace"
 )
 
+// Claimed is the code of the refusal to end another actor's claim.
+const Claimed fault.Code = "claimed"
+
 // ReleaseOptions give work back.
 type ReleaseOptions struct {
 	// Name is an item or a ticket. With none, it is all that the actor holds.
