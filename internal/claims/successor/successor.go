@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/git"
@@ -124,7 +123,7 @@ func (m Mention) meantAnother(earlier []record.Departure, now []string) bool {
 // mayHaveStoodIn counts any spelling of the mention, and a version that a partial clone lacks.
 func (m Mention) mayHaveStoodIn(rev, name string) bool {
 	return m.File.Recall([]string{"named in", rev, name, m.Text}, func() (yes, sure bool) {
-		text := textAt(m.File.Tree(), rev, name)
+		text := textAt.Of(m.File.Tree(), version{rev, name})
 		return text == nil || bytes.Contains(text, []byte(path.Base(m.Text))), text != nil
 	})
 }
@@ -132,7 +131,7 @@ func (m Mention) mayHaveStoodIn(rev, name string) bool {
 // stoodIn reports whether an earlier version of the file had the mention, as it is spelled.
 func (m Mention) stoodIn(rev, name string) bool {
 	return m.File.Recall([]string{"stood in", rev, name, m.Text}, func() (yes, sure bool) {
-		text := textAt(m.File.Tree(), rev, name)
+		text := textAt.Of(m.File.Tree(), version{rev, name})
 		return m.isIn(text), text != nil
 	})
 }
@@ -152,25 +151,22 @@ func (m Mention) isIn(text []byte) bool {
 	return false
 }
 
-// earlierReads keeps what was read of other revisions, since one move breaks many links.
-var earlierReads = record.NewMemo(func(*record.Tree) *sync.Map { return new(sync.Map) })
+// version is a path at a revision.
+type version struct{ rev, path string }
 
-func readOnce[T any](tree *record.Tree, rev, p string, read func(rev, p string) (T, error)) T {
-	type key struct {
-		rev, path string
-		_         *T // a file and a folder may have had one path
-	}
-	once, _ := earlierReads.Of(tree).LoadOrStore(key{rev: rev, path: p}, sync.OnceValue(func() T {
-		value, err := read(rev, p)
+// What was read of other revisions is kept, since one move breaks many links.
+var (
+	textAt = record.NewKeyedMemo(func(tree *record.Tree, v version) []byte {
+		text, err := tree.Snap.Repo.FileAt(v.rev, v.path)
 		tree.Fail(err)
-		return value
-	}))
-	return once.(func() T)()
-}
-
-func textAt(tree *record.Tree, rev, p string) []byte {
-	return readOnce(tree, rev, p, tree.Snap.Repo.FileAt)
-}
+		return text
+	})
+	namesAt = record.NewKeyedMemo(func(tree *record.Tree, v version) []string {
+		names, err := tree.Snap.Repo.NamesAt(v.rev, v.path)
+		tree.Fail(err)
+		return names
+	})
+)
 
 func (m Mention) existedAt(rev, p string) bool {
 	return m.File.Recall([]string{"existed at", rev, p}, func() (yes, sure bool) {
@@ -183,7 +179,7 @@ func isListed(tree *record.Tree, rev, p string) (yes, sure bool) {
 	if p == "." {
 		return true, true
 	}
-	if names := readOnce(tree, rev, path.Dir(p), tree.Snap.Repo.NamesAt); len(names) > 0 {
+	if names := namesAt.Of(tree, version{rev, path.Dir(p)}); len(names) > 0 {
 		return slices.Contains(names, path.Base(p)), true
 	}
 	hadFolder, sure := isListed(tree, rev, path.Dir(p))
