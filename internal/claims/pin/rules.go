@@ -5,6 +5,7 @@ import (
 
 	"holdfast/internal/base/digraph"
 	"holdfast/internal/base/doc"
+	"holdfast/internal/claims/successor"
 	"holdfast/internal/core/check"
 	"holdfast/internal/core/record"
 )
@@ -110,10 +111,19 @@ func report(pass *check.Pass, f *record.File, p Pin) {
 			what += " and has changed"
 		}
 		finding := reportf(rule, "pin on %s, which %s", p.Target(), what)
-		if v.Path != "" {
+		if v.Path != "" && p.mayFollow(f, v) {
 			finding.Fix = &check.Fix{Then: func(e *doc.Editor) { p.Set(e, "path", v.Path) }}
 		}
 	}
+}
+
+// mayFollow holds the repair of a pin's path to what holds for a link's.
+func (p Pin) mayFollow(f *record.File, v Verdict) bool {
+	m := successor.Mention{File: f, Span: doc.Span{Start: p.At, End: p.At}, Text: p.Path}
+	resolved, _ := f.Tree().Resolve(p.Path)
+	// Where the pinned content is there unchanged, it does not matter what else has had the path.
+	trail := successor.Trail{Now: []string{v.Path}, Doubtful: v.State == Missing && m.Follow(resolved).Doubtful}
+	return m.Repair(resolved, trail) != ""
 }
 
 // IsStrict reports whether a change to the pinned content is an error.
