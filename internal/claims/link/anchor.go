@@ -32,9 +32,14 @@ func reportAnchor(p *check.Pass, f *record.File, l doc.Link, t Target, target *r
 		if edit, ok := Refragment(l, now); ok {
 			finding.Fix = &check.Fix{Edits: []doc.Edit{edit}}
 		}
-	} else if sign := site.ScriptedAnchor(f, site.Parse(l), target); sign != "" {
-		excuse(finding, sign)
-	} else if names := site.Anchors(target); len(names) <= maxCompared {
+		return finding
+	}
+	x := site.Failure{File: f, Link: site.Parse(l), Dest: l.Dest, Page: target}
+	worked := before != nil && site.HasAnchor(before, t.Fragment)
+	if !worked && excuse(finding, x.Doubt(p.Before)) {
+		return finding
+	}
+	if names := site.Anchors(target); len(names) <= maxCompared {
 		finding.Message += phrase.Suggest(t.Fragment, names)
 	}
 	return finding

@@ -23,8 +23,8 @@ type story struct {
 	trail successor.Trail
 	// places are the sites' readings of the link that once led to a file.
 	places []site.Place
-	// unexplained means that neither history nor a guess has anything to say.
-	unexplained bool
+	// neverWorked means that history has nothing to say.
+	neverWorked bool
 }
 
 func (b broken) mention() successor.Mention {
@@ -74,8 +74,7 @@ func (b broken) trace(resolved string) story {
 	case s.trail.Doubtful && len(s.trail.Now) > 0:
 		s.what += "; the link has also led to another file, so see which it means"
 	case !fate.Tracked && len(s.trail.Now) == 0 && !s.trail.Doubtful:
-		hint := b.hint()
-		s.what, s.unexplained = s.what+hint, hint == ""
+		s.what, s.neverWorked = s.what+b.hint(), true
 	}
 	return s
 }

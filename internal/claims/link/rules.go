@@ -16,7 +16,7 @@ var (
 	missing = &check.Rule{
 		ID: "link/missing", Severity: check.Error,
 		Summary: "a link to a file or folder that is not there",
-		Doc: `Checks inline, reference, image and HTML links in all Markdown and MDX, and the @imports of CLAUDE.md. A link is broken only if it is so for every reader of its file: GitHub, and any site generator, vault or agent. A path into somebody's home folder or drive is broken, and so is a damaged address such as https//example.org. Nothing in code or a comment is a link. In a closed record, or under archive/, it is a warning. So it is where many links fail in one way that suggests a script moves, writes or joins the pages, and history never had the target.
+		Doc: `Checks inline, reference, image and HTML links in all Markdown and MDX, and the @imports of CLAUDE.md. A link is broken only if it is so for every reader of its file: GitHub, and any site generator, vault or agent. A path into somebody's home folder or drive is broken, and so is a damaged address such as https//example.org. Nothing in code or a comment is a link. In a closed record, or under archive/, it is a warning. So is a link that never worked, where the project shows signs of a reader that holdfast does not know; the message gives them.
 
 Placeholders ({{path}}, {SLUG}.md), what only a site's build can know, and paths that git ignores or that lie outside the repository or in a submodule are never reported. When history shows where the same file went, or that the linking file itself moved, "holdfast check --fix" mends the link.`,
 	}
@@ -49,11 +49,9 @@ var Analyzer = &check.Analyzer{
 			if !p.Enabled(anchor, f.Path) {
 				parsed.Fragment = ""
 			}
-			if answer := site.OnGitHub(f, parsed); answer.Verdict == site.Missing {
-				if doubtful = append(doubtful, l); len(answer.Targets) == 0 {
-					resolved, _ := p.Tree.Resolve(parsed.Path(f.Path))
-					p.Tree.Snap.ExpectIgnored(resolved)
-				}
+			if site.OnGitHub(f, parsed).Verdict == site.Missing {
+				doubtful = append(doubtful, l)
+				site.ExpectJudge(f, parsed)
 			}
 		}
 		imports := site.AbsentImports(f)
@@ -82,8 +80,7 @@ func judgeLink(p *check.Pass, f *record.File, l doc.Link) *check.Finding {
 	case answer.Verdict != site.Missing:
 		return nil
 	case len(answer.Targets) > 0:
-		// Where a site and GitHub find different pages, the site's is the one that was meant.
-		return reportAnchor(p, f, l, t, p.Tree.File(answer.Targets[len(answer.Targets)-1]))
+		return reportAnchor(p, f, l, t, answer.Page(p.Tree))
 	}
 	return reportMissing(p, broken{file: f, link: l, parsed: parsed, path: t.Path, sought: answer.Sought})
 }
@@ -131,20 +128,30 @@ func reportMissing(p *check.Pass, b broken) *check.Finding {
 	}
 	story := b.trace(resolved)
 	finding := report(missing, b.path, story.what)
-	if story.unexplained && !b.isImport {
-		excuse(finding, site.ScriptedPath(f, b.parsed))
-	} else if to := b.mention().Repair(story.from, story.trail); to != "" {
+	if !b.isImport && excuse(finding, b.doubt(story, p.Before)) {
+		return finding
+	}
+	if to := b.mention().Repair(story.from, story.trail); to != "" {
 		finding.Fix = b.fix(to, story.places)
 	}
 	return finding
 }
 
-// excuse makes a finding a warning, given a sign that the project's own script makes the link work.
-func excuse(finding *check.Finding, sign string) {
-	if sign != "" {
-		finding.Severity = check.Warning
-		finding.Message += "; " + sign
+func (b broken) doubt(s story, before func() *record.Tree) string {
+	x := site.Failure{File: b.file, Link: b.parsed, Dest: b.link.Dest}
+	if s.neverWorked {
+		return x.Doubt(before)
 	}
+	return x.DoubtDespiteHistory(before)
+}
+
+// excuse makes a finding a warning if there is evidence of an unknown reader, and reports whether there is.
+func excuse(finding *check.Finding, evidence string) bool {
+	if evidence != "" {
+		finding.Severity = check.Warning
+		finding.Message += "; " + evidence
+	}
+	return evidence != ""
 }
 
 // hint guesses at the cause of a link that never worked. It is no fix.

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/pathset"
@@ -28,36 +27,24 @@ const (
 // that it did not touch. A page's address and ids can depend on any other page, so
 // it goes by what changed, and not by where a link leads.
 func Affected(c *check.Change, f *record.File) bool {
-	r := reachesOf(c, f.Tree())
-	reach := r.byPaths()
+	reach := reachByPaths.Of(f.Tree(), c)
 	switch {
 	case reach == everyFile || reach == noSite:
 		return reach == everyFile
 	case !isWrittenForSite(f) && !isShown(f.Tree(), f.Path) && !isShown(c.Base, f.Path):
 		return false
 	case reach == editedPages:
-		reach = r.byEdits()
+		reach = reachByEdits.Of(f.Tree(), c)
 	}
 	return reach == sitePages || (reach == siteFragments &&
 		slices.ContainsFunc(f.Links().List, func(l doc.Link) bool { return strings.Contains(l.Dest, "#") }))
 }
 
-// reaches is the reach of one change. Reading its edits may start git, so that waits for a site's page.
-type reaches struct{ byPaths, byEdits func() reach }
-
-// knownReaches keeps those of each change that leads to a tree.
-var knownReaches = record.NewMemo(func(*record.Tree) *sync.Map { return new(sync.Map) })
-
-func reachesOf(c *check.Change, t *record.Tree) reaches {
-	r, ok := knownReaches.Of(t).Load(c)
-	if !ok {
-		r, _ = knownReaches.Of(t).LoadOrStore(c, reaches{
-			byPaths: sync.OnceValue(func() reach { return reachOf(c, t) }),
-			byEdits: sync.OnceValue(func() reach { return reachOfEdits(c, t) }),
-		})
-	}
-	return r.(reaches)
-}
+// The reach of a change. Reading its edits may start git, so that waits for a site's page.
+var (
+	reachByPaths = record.NewKeyedMemo(reachOf)
+	reachByEdits = record.NewKeyedMemo(reachOfEdits)
+)
 
 func isShown(t *record.Tree, p string) bool {
 	sites := sitesOf.Of(t)
@@ -72,7 +59,7 @@ func hasRootLink(f *record.File) bool {
 	})
 }
 
-func reachOf(c *check.Change, t *record.Tree) reach {
+func reachOf(t *record.Tree, c *check.Change) reach {
 	reach := noSite
 	if c.AddsOrRemovesPaths() {
 		reach = sitePages
@@ -93,7 +80,7 @@ func reachOf(c *check.Change, t *record.Tree) reach {
 	return reach
 }
 
-func reachOfEdits(c *check.Change, t *record.Tree) reach {
+func reachOfEdits(t *record.Tree, c *check.Change) reach {
 	reach := noSite
 	for _, p := range c.Paths() {
 		if reach < sitePages && isPage(p) {

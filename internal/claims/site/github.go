@@ -63,21 +63,6 @@ func Readme(tree *record.Tree, dir string) string {
 	return ""
 }
 
-// namesOf lists a tree's files by their names, in lower case.
-var namesOf = record.NewMemo(func(t *record.Tree) map[string][]string {
-	names := make(map[string][]string, len(t.Snap.Entries)/2)
-	for _, e := range t.Snap.Entries {
-		name := strings.ToLower(path.Base(e.Path))
-		names[name] = append(names[name], e.Path)
-	}
-	return names
-})
-
-func exists(tree *record.Tree, p string) bool {
-	_, presence := tree.Resolve(p)
-	return presence == git.File || presence == git.Folder
-}
-
 // anchors is the sorted, folded fragments that lead somewhere in a file.
 type anchors struct {
 	_     struct{} `cbor:",toarray"`

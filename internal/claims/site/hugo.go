@@ -45,6 +45,11 @@ var hugo = &reader{
 		q.address()
 	},
 	ids: newIDs("hugo", idRules{repeat: "-", titles: shortcodeArgument, unseen: hasShortcode}),
+	mayKnow: func(q *search) bool {
+		return q.says("autoDefinitionTermID") && slices.ContainsFunc(q.found, func(page string) bool {
+			return isNamedOn(q.tree.File(page), q.Fragment)
+		})
+	},
 }
 
 func openHugo(s *site) bool {

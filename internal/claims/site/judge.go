@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"holdfast/internal/base/git"
 	"holdfast/internal/core/record"
 )
 
@@ -29,6 +30,15 @@ type Answer struct {
 	Targets []string
 	// Sought are the files that a site looked for in vain.
 	Sought []Place
+}
+
+// Page returns the file that lacks the fragment, or nil if the path leads nowhere. Where a site
+// and GitHub find different pages, the site's is the one that was meant.
+func (a *Answer) Page(tree *record.Tree) *record.File {
+	if len(a.Targets) == 0 {
+		return nil
+	}
+	return tree.File(a.Targets[len(a.Targets)-1])
 }
 
 // Place is one way to read a link as a file.
@@ -104,6 +114,13 @@ func Judge(f *record.File, l Link) Answer {
 		answer.Verdict = Unknown
 	}
 	return answer
+}
+
+// ExpectJudge says that Judge will be asked about a link, which lets git be asked about many at once.
+func ExpectJudge(f *record.File, l Link) {
+	if resolved, presence := f.Tree().Resolve(l.Path(f.Path)); presence == git.Missing {
+		f.Tree().Snap.ExpectIgnored(resolved)
+	}
 }
 
 // servesAnywhere reports whether one of a tree's sites has a page at a link's address. Text

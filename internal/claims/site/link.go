@@ -84,6 +84,8 @@ func (l Link) isBare() bool {
 	return first != "" && first != "." && first != ".."
 }
 
+func (l Link) climbs() bool { return strings.HasPrefix(strings.TrimPrefix(l.Written, "./"), "../") }
+
 func (l Link) isMarkdown() bool { return record.IsMarkdown(l.Written) }
 
 func (l Link) startsAtHome() bool { return strings.HasPrefix(l.Written, "~") }

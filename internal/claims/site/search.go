@@ -113,7 +113,7 @@ func (q *search) namesakes(dir string, endings ...string) []string {
 
 // endsSomePath reports whether the path of a file under a folder ends as the link's does.
 func (q *search) endsSomePath(dir string) bool {
-	return slices.ContainsFunc(q.namesakes(dir), func(p string) bool { return strings.HasSuffix("/"+p, "/"+q.tail()) })
+	return slices.ContainsFunc(endingIn(q.tree, q.Link), func(p string) bool { return pathset.Under(p, dir) })
 }
 
 // wasTracked reports whether history has the link's target, as GitHub reads it.
