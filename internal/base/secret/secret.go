@@ -28,9 +28,10 @@ type Hit struct {
 	Masked string `cbor:"4,keyasint"`
 	// Print tells two values apart. It is too short to confirm a guess.
 	Print string `cbor:"5,keyasint"`
-	// Expires is when a token that signs an address stops working, in Unix
-	// seconds, or 0.
+	// Expires is when a token stops working, in Unix seconds, or 0.
 	Expires int64 `cbor:"6,keyasint,omitempty"`
+	// InAddress means that the token signs an address.
+	InAddress bool `cbor:"7,keyasint,omitempty"`
 }
 
 const stars = "****"

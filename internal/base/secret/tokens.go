@@ -35,7 +35,7 @@ func (t token) examine(mark string, rest lazyre.Regexp, text []byte, at int) (Hi
 	}
 	hit := newHit(t.name, text, start, end, mark+stars)
 	if mark == jwtMark {
-		hit.Expires = addressExpiry(text, at, end)
+		hit.Expires, hit.InAddress = expiry(text[at:end]), signsAddress(text, at)
 	}
 	return hit, true
 }

@@ -4,6 +4,7 @@ package leak
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"time"
 
 	"holdfast/internal/base/config"
@@ -19,7 +20,7 @@ import (
 var Rule = &check.Rule{
 	ID: "secret/found", Severity: check.Error,
 	Summary: "a key, token, private key or password in a Markdown file or a commit message",
-	Doc: `Reads the whole of every Markdown file that is checked, code blocks and closed records too, the messages of the commits in a --since range, and the file given to --message. Placeholders, git SHAs and the example keys of providers' documentation are not secrets, nor is a JWT in an address that expired over a day ago. The value is always masked.
+	Doc: `Reads the whole of every Markdown file that is checked, code blocks and closed records too, the messages of the commits in a --since range, and the file given to --message. Placeholders, git SHAs and the example keys of providers' documentation are not secrets, nor is a JWT in an address that expired over a day ago. Any other JWT that expired over a year ago is a warning once it is committed. The value is always masked.
 
 Revoke the secret, since it may already have been copied, and then remove it. To turn off one detector, here and for whatever leaves the repository, name it in "disable" under [secrets] in holdfast.toml.`,
 }
@@ -40,13 +41,21 @@ func findings(cfg *config.Repo, path string, located []mask.Located, cure string
 	return found
 }
 
-func report(p *check.Pass, path string, hits []mask.Located, cure string) {
+func report(p *check.Pass, path string, hits []mask.Located, cure string, severity check.Severity) {
 	if len(hits) == 0 {
 		return
 	}
 	for _, f := range findings(p.Tree.Config, path, hits, cure, p.Now) {
-		p.Reportf(Rule, path, doc.Pos{Line: f.Line, Col: f.Column}, f.Subject, "%s", f.Message).Secret = true
+		finding := p.Reportf(Rule, path, doc.Pos{Line: f.Line, Col: f.Column}, f.Subject, "%s", f.Message)
+		finding.Secret, finding.Severity = true, severity
 	}
+}
+
+// wasCommitted reports whether the earlier version of a file, if there is one, has a secret too.
+func wasCommitted(before *record.File, hit secret.Hit) bool {
+	return before != nil && slices.ContainsFunc(mask.Secrets(before), func(l mask.Located) bool {
+		return l.Hit.Print == hit.Print && l.Hit.Expires == hit.Expires
+	})
 }
 
 // Analyzer scans the files, and the messages of a range's commits.
@@ -54,7 +63,16 @@ var Analyzer = &check.Analyzer{
 	Rules:   []*check.Rule{Rule},
 	OwnFile: true,
 	File: func(p *check.Pass, f *record.File) {
-		report(p, f.Path, mask.Secrets(f), "remove it")
+		var live, lapsed []mask.Located
+		for _, l := range mask.Secrets(f) {
+			if l.Hit.LongExpired(p.Now) && wasCommitted(p.Before().File(f.Path), l.Hit) {
+				lapsed = append(lapsed, l)
+			} else {
+				live = append(live, l)
+			}
+		}
+		report(p, f.Path, live, "remove it", check.Error)
+		report(p, f.Path, lapsed, "remove it, though it expired over a year ago", check.Warning)
 	},
 	Change: func(p *check.Pass, c *check.Change) {
 		if c.Staged || !c.SpansCommits() {
@@ -64,7 +82,7 @@ var Analyzer = &check.Analyzer{
 		p.Tree.Fail(err)
 		for _, m := range messages {
 			report(p, "commit "+git.Short(m.Commit), mask.Locate(doc.NewSource([]byte(m.Text))),
-				`reword the commit with "git rebase -i"`)
+				`reword the commit with "git rebase -i"`, check.Error)
 		}
 	},
 }
