@@ -48,11 +48,16 @@ type codeSearch struct {
 	absent *needles
 	inBlob map[string][]string
 	decls  map[git.Entry][]symbol.Decl
+	// leftBy has, for a step and one of those words, the files that the step left with it.
+	leftBy map[*git.Step]map[string][]git.Edit
+	// wasSought has the words that absent finds.
+	wasSought map[string]bool
 }
 
 func newCodeSearch(j *judge) *codeSearch {
 	return &codeSearch{
 		j: j, mentioned: map[string]bool{}, inBlob: map[string][]string{}, decls: map[git.Entry][]symbol.Decl{},
+		leftBy: map[*git.Step]map[string][]git.Edit{}, wasSought: map[string]bool{},
 	}
 }
 
@@ -64,19 +69,35 @@ func (s *codeSearch) searchPresent(claims []*claim) {
 			words = append(words, c.parts()...)
 		}
 	}
-	s.absent = newNeedles(s.search(words))
+	words = s.search(words, s.everywhere)
+	for _, word := range words {
+		s.wasSought[word] = true
+	}
+	s.absent = newNeedles(words)
 }
 
-// search returns those of some words that no code mentions.
-func (s *codeSearch) search(words []string) []string {
-	words = slices.Compact(slices.Sorted(slices.Values(words)))
+// everywhere returns the present files, the likeliest places first.
+func (s *codeSearch) everywhere() []git.Entry {
+	if c := s.j.change; c != nil {
+		return slices.Concat(c.Modified, c.Added, s.j.tree.Snap.Entries)
+	}
+	return s.j.tree.Snap.Entries
+}
+
+// isMentioned reports whether code has a word now. It looks first in the file where it should be.
+func (s *codeSearch) isMentioned(word, likely string) bool {
+	e, _ := s.j.tree.Snap.Entry(likely)
+	return len(s.search(s.search([]string{word}, func() []git.Entry { return []git.Entry{e} }), s.everywhere)) == 0
+}
+
+// search returns those of some words that no code in some places mentions.
+func (s *codeSearch) search(words []string, places func() []git.Entry) []string {
+	words = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(words))),
+		func(word string) bool { return s.mentioned[word] })
 	if len(words) == 0 {
 		return nil
 	}
-	entries := s.j.tree.Snap.Entries
-	if c := s.j.change; c != nil { // the likeliest places first
-		entries = slices.Concat(c.Modified, c.Added, entries)
-	}
+	entries := places()
 	wanted, left := newNeedles(words), len(words)
 	inDoubt := map[git.Entry][]needle{}
 	for i, e := range entries {
@@ -132,29 +153,46 @@ func (v *view) sourcesOf(word string) []git.Entry {
 	if v.sources != nil {
 		return v.sources[word]
 	}
-	s := v.j.code
 	v.sources = map[string][]git.Entry{}
 	entries := v.snap.Entries
 	if c := v.j.change; c != nil && v.snap == c.Old {
 		entries = formerVersions(c)
 	}
 	for _, e := range entries {
-		words, ok := s.inBlob[e.Blob]
-		if !ok {
-			if now, _ := v.j.tree.Snap.Entry(e.Path); now.Blob != e.Blob && isCode(e) {
-				s.absent.each(v.j.read(e), func(found needle, _ int) {
-					if !slices.Contains(words, found.word) {
-						words = append(words, found.word)
-					}
-				})
-			}
-			s.inBlob[e.Blob] = words
-		}
-		for _, w := range words {
+		for _, w := range v.j.code.absentIn(e) {
 			v.sources[w] = append(v.sources[w], e)
 		}
 	}
 	return v.sources[word]
+}
+
+// absentIn returns the words that no code has now, and that an earlier file has.
+func (s *codeSearch) absentIn(e git.Entry) []string {
+	words, ok := s.inBlob[e.Blob]
+	if !ok {
+		if now, _ := s.j.tree.Snap.Entry(e.Path); now.Blob != e.Blob && isCode(e) {
+			s.absent.each(s.j.read(e), func(found needle, _ int) { words = append(words, found.word) })
+			words = slices.Compact(slices.Sorted(slices.Values(words)))
+		}
+		s.inBlob[e.Blob] = words
+	}
+	return words
+}
+
+// mayKeep returns the edits of a step after which a file may have a word.
+func (s *codeSearch) mayKeep(step *git.Step, word string) []git.Edit {
+	if !s.wasSought[word] {
+		return step.Edits
+	}
+	if s.leftBy[step] == nil {
+		s.leftBy[step] = map[string][]git.Edit{}
+		for _, e := range step.Edits {
+			for _, w := range s.absentIn(e.After) {
+				s.leftBy[step][w] = append(s.leftBy[step][w], e)
+			}
+		}
+	}
+	return s.leftBy[step][word]
 }
 
 func (s *codeSearch) declarations(e git.Entry) []symbol.Decl {

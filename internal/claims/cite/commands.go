@@ -99,7 +99,7 @@ func explainCommand(j *judge, c *claim) *lapse {
 		if lost == nil || after.Path == "" {
 			break
 		}
-		name = renamedCommand(name, then.with(before).commands(c.Program, manifest),
+		name = j.renamedCommand(name, then.with(before).commands(c.Program, manifest),
 			then.with(after).commands(c.Program, manifest))
 		renamed := c.Mention
 		if renamed.Text = name; j.now.manifestFor(c.file.Path, renamed) != "" {
@@ -124,18 +124,27 @@ func explainCommand(j *judge, c *claim) *lapse {
 // maxRenames bounds the renames of one thing that are followed.
 const maxRenames = 8
 
+// newcomers is the commands that one edit added, by what they do.
+type newcomers struct {
+	before, after *runner.Commands
+	byBody        map[string][]string
+}
+
 // renamedCommand returns the one new name that an edit gave to what a command did, or "".
-func renamedCommand(name string, before, after *runner.Commands) string {
-	body, found := squeezed(before.ByName[name].Body), ""
-	for other, command := range after.ByName {
-		if _, old := before.ByName[other]; !old && body != "" && squeezed(command.Body) == body {
-			if found != "" {
-				return ""
+func (j *judge) renamedCommand(name string, before, after *runner.Commands) string {
+	if j.newcomers.before != before || j.newcomers.after != after {
+		j.newcomers = newcomers{before, after, map[string][]string{}}
+		for other, command := range after.ByName {
+			if _, old := before.ByName[other]; !old {
+				body := squeezed(command.Body)
+				j.newcomers.byBody[body] = append(j.newcomers.byBody[body], other)
 			}
-			found = other
 		}
 	}
-	return found
+	if body := squeezed(before.ByName[name].Body); body != "" && len(j.newcomers.byBody[body]) == 1 {
+		return j.newcomers.byBody[body][0]
+	}
+	return ""
 }
 
 // runsAsScript reports whether a command line would run another name in the

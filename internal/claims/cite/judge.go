@@ -98,8 +98,12 @@ type verdict struct {
 // safe for concurrent use.
 type judge struct {
 	tree *record.Tree
-	// now is the tree's own view, and latest the last earlier one that was made.
-	now, latest *view
+	// now is the tree's own view, base that of a change's base, and latest the last other one that was made.
+	now, base, latest *view
+	// newcomers is what the last edit of commands that was asked about added.
+	newcomers newcomers
+	// added holds the words that each edit of code brought.
+	added map[rewrite][]string
 	// name returns the repository's.
 	name func() string
 	*timeline
@@ -113,7 +117,7 @@ type judge struct {
 // newJudge judges against a base or, if that is nil, against the commit that made each claim.
 func newJudge(t *record.Tree, change *check.Change) *judge {
 	j := &judge{tree: t, timeline: newTimeline(t, change), progress: func(int, int, string) {}}
-	j.now, j.code = j.newView(t.Snap), newCodeSearch(j)
+	j.now, j.code, j.added = j.newView(t.Snap), newCodeSearch(j), map[rewrite][]string{}
 	j.name = sync.OnceValue(func() string { return repositoryName(t) })
 	return j
 }

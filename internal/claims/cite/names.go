@@ -88,8 +88,9 @@ func explainName(j *judge, c *claim) *lapse {
 		if lost == nil {
 			break
 		}
-		if i := slices.IndexFunc(lost.Edits, func(e git.Edit) bool { return defines(e.After) }); i >= 0 {
-			file = lost.Edits[i].Path // it only moved, that time
+		edits := j.code.mayKeep(lost, word)
+		if i := slices.IndexFunc(edits, func(e git.Edit) bool { return defines(e.After) }); i >= 0 {
+			file = edits[i].Path // it only moved, that time
 			continue
 		}
 		if j.isBuiltFromParts(word, lost) {
@@ -102,7 +103,7 @@ func explainName(j *judge, c *claim) *lapse {
 			break
 		}
 		m.Text, word = replaceWord(m.Text, word, next), next
-		if len(j.code.search([]string{word})) == 0 {
+		if j.code.isMentioned(word, file) {
 			l.successor, l.Edits = word, c.respell(replaceWord(c.written(), c.word, word))
 			break
 		}
@@ -145,6 +146,26 @@ func replaceWord(text, word, with string) string {
 	return text
 }
 
+// rewrite is an edit of a file, read for its names or for its flags.
+type rewrite struct {
+	before, after git.Entry
+	flags         bool
+}
+
+// newWords returns the words that only the later side has.
+func (j *judge) newWords(r rewrite) []string {
+	if words, ok := j.added[r]; ok {
+		return words
+	}
+	pattern, earlier := identifier, j.text(r.before)
+	if r.flags {
+		pattern = flagName
+	}
+	words := slices.Compact(slices.Sorted(slices.Values(pattern().FindAllString(string(j.text(r.after)), -1))))
+	j.added[r] = slices.DeleteFunc(words, func(word string) bool { return hasWord(earlier, word) })
+	return j.added[r]
+}
+
 // renamedTo returns the one new word with which an edit wrote a definition again, and changed nothing else in it.
 func (j *judge) renamedTo(m Mention, word string, before, after git.Entry) string {
 	name, old := strings.TrimPrefix(word, "--"), []byte(j.code.definition(before, m, word))
@@ -154,17 +175,11 @@ func (j *judge) renamedTo(m Mention, word string, before, after git.Entry) strin
 		pieces, end = append(pieces, squeezed(string(old[end:at]))), at+len(name)
 	}
 	pieces = append(pieces, squeezed(string(old[end:])))
-	words := identifier
-	if word != name {
-		words = flagName
-	}
-	earlier, found := j.text(before), ""
-	for _, candidate := range slices.Compact(
-		slices.Sorted(slices.Values(words().FindAllString(string(j.text(after)), -1)))) {
+	found := ""
+	for _, candidate := range j.newWords(rewrite{before, after, word != name}) {
 		renamed, next := m, strings.TrimSuffix(word, name)+candidate
 		renamed.Text = replaceWord(m.Text, word, next)
-		if len(pieces) < 2 || hasWord(earlier, candidate) ||
-			squeezed(j.code.definition(after, renamed, next)) != strings.Join(pieces, candidate) {
+		if len(pieces) < 2 || squeezed(j.code.definition(after, renamed, next)) != strings.Join(pieces, candidate) {
 			continue
 		}
 		if found != "" {

@@ -22,13 +22,18 @@ type view struct {
 	sources map[string][]git.Entry
 	// loaded holds the commands of each file that was asked about.
 	loaded map[string]*runner.Commands
+	// variants are the views that with has made.
+	variants map[git.Entry]*view
 }
 
 func (j *judge) newView(snap *git.Snapshot) *view { return &view{j: j, snap: snap} }
 
 func (j *judge) viewAt(commit string) *view {
 	if j.change != nil && commit == j.change.Old.Commit {
-		return j.newView(j.change.Old)
+		if j.base == nil {
+			j.base = j.newView(j.change.Old)
+		}
+		return j.base
 	}
 	if j.latest == nil || j.latest.snap.Commit != commit {
 		snap, err := j.trees.Commit(commit)
@@ -39,7 +44,15 @@ func (j *judge) viewAt(commit string) *view {
 }
 
 // with returns the view as it would be with another version of one file.
-func (v *view) with(e git.Entry) *view { return &view{j: v.j, snap: v.snap, instead: e} }
+func (v *view) with(e git.Entry) *view {
+	if v.variants == nil {
+		v.variants = map[git.Entry]*view{}
+	}
+	if v.variants[e] == nil {
+		v.variants[e] = &view{j: v.j, snap: v.snap, instead: e}
+	}
+	return v.variants[e]
+}
 
 func (v *view) resolve(p string) (string, git.Presence) {
 	resolved, presence, err := v.snap.Resolve(p)
