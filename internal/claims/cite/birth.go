@@ -74,6 +74,8 @@ type spellings struct {
 	known map[Mention]bool
 	// numbered has, for each path, its places in the later version and in this one.
 	numbered map[string][2][]numbered
+	// suffixes finds those places in the same two.
+	suffixes [2]lineSuffixes
 }
 
 func (s *spellings) find(t trail, later []byte) (offset int, found bool) {
@@ -131,7 +133,10 @@ func goesOn(after string, mark byte) bool {
 func (s *spellings) findLines(t trail, later []byte) (int, bool) {
 	sides, ok := s.numbered[t.written()]
 	if !ok {
-		sides = [2][]numbered{numberedPlaces(later, t.written()), numberedPlaces(s.text, t.written())}
+		if s.suffixes[0].ends == nil {
+			s.suffixes = [2]lineSuffixes{findLineSuffixes(later), findLineSuffixes(s.text)}
+		}
+		sides = [2][]numbered{s.suffixes[0].places(t.written()), s.suffixes[1].places(t.written())}
 		s.numbered[t.written()] = sides
 	}
 	now, then := sides[0], sides[1]
@@ -160,47 +165,4 @@ func (s *spellings) findLines(t trail, later []byte) (int, bool) {
 		return 0, false
 	}
 	return then[j].offset, true
-}
-
-// numbered is a place where a text has a path with line numbers.
-type numbered struct {
-	offset int
-	lines  string
-	surroundings
-}
-
-func numberedPlaces(text []byte, written string) []numbered {
-	var places []numbered
-	for at := range occurrences(text, written) {
-		if lines := lineSuffix().Find(text[at+len(written):]); lines != nil {
-			places = append(places, numbered{at, string(lines), surroundingsOf(text, at)})
-		}
-	}
-	return places
-}
-
-// minContext is how many letters two places must share to be the same sentence.
-const minContext = 8
-
-// surroundings are the words on either side of a place, without numbers or layout.
-type surroundings struct{ before, after []byte }
-
-func surroundingsOf(text []byte, at int) surroundings {
-	letters := func(part []byte) []byte {
-		return slices.DeleteFunc(slices.Clone(part), func(c byte) bool { return c <= ' ' || (c >= '0' && c <= '9') })
-	}
-	const reach = 160
-	s := surroundings{letters(text[max(at-reach, 0):at]), letters(text[at:min(at+reach, len(text))])}
-	slices.Reverse(s.before)
-	return s
-}
-
-func (s surroundings) likeness(other numbered) int {
-	shared := func(a, b []byte) (n int) {
-		for n < len(a) && n < len(b) && a[n] == b[n] {
-			n++
-		}
-		return n
-	}
-	return shared(s.before, other.before) + shared(s.after, other.after)
 }

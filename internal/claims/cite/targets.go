@@ -2,10 +2,12 @@ package cite
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
 
+	"holdfast/internal/base/doc"
 	"holdfast/internal/base/lazyre"
 	"holdfast/internal/claims/symbol"
 	"holdfast/internal/core/record"
@@ -22,29 +24,46 @@ type Target struct {
 	Line int
 }
 
-// Holding returns, in a file's order and once each, what it cites that holds now.
-// A name counts if one file declares it, and lines unless they have drifted since
-// they were cited.
-func Holding(f *record.File) []Target {
-	j := newJudge(f.Tree(), nil)
-	claims := claimsIn([]*record.File{f}, func(_ *record.File, m Mention) bool { return m.Form != inDrawing })
-	bySort := groupBy(claims, func(c *claim) Sort { return c.Sort })
-	var drifted []lapse
-	if v := j.judge(bySort[Line])[f]; v != nil {
-		drifted = v.Lapses
+// Holding returns, for some files of one tree, in a file's order and once each, what it
+// cites that holds now. A name counts if one file declares it, and lines unless they have
+// drifted since they were cited.
+func Holding(files ...*record.File) map[*record.File][]Target {
+	targets := map[*record.File][]Target{}
+	if len(files) == 0 {
+		return targets
 	}
-	declared := j.declaredNow(bySort[Name])
-	var targets []Target
+	j := newJudge(files[0].Tree(), nil)
+	claims := claimsIn(files, func(_ *record.File, m Mention) bool { return m.Form != inDrawing })
+	bySort := groupBy(claims, func(c *claim) Sort { return c.Sort })
+	verdicts, declared := j.judge(bySort[Line]), j.declaredNow(bySort[Name])
+	for f, own := range groupBy(claims, func(c *claim) *record.File { return c.file }) {
+		targets[f] = j.holding(own, verdicts[f], declared)
+	}
+	return targets
+}
+
+// holding takes the claims of one file, and the verdict on its lines.
+func (j *judge) holding(claims []*claim, lines *verdict, declared map[*claim][]Target) (targets []Target) {
+	f := claims[0].file
+	hasLines, drifted, cited, seen := map[doc.Pos]bool{}, map[doc.Pos]bool{}, map[string]bool{}, map[Target]bool{}
+	for _, l := range cmp.Or(lines, new(verdict)).Lapses {
+		drifted[l.At] = true
+	}
+	for _, c := range claims {
+		if c.Sort == Line {
+			hasLines[c.At] = true
+		} else if c.Sort == Path {
+			cited[j.now.locate(f.Path, c)] = true
+		}
+	}
 	for _, c := range claims {
 		var target Target
-		isHere := func(other *claim) bool { return other.At == c.At }
 		switch {
-		case c.Sort == Name && len(declared[c]) == 1 && !isEverydayWord(j, c, declared[c][0].Path, claims):
+		case c.Sort == Name && len(declared[c]) == 1 && (cited[declared[c][0].Path] || !isEverydayWord(j, c)):
 			target = declared[c][0]
-		case c.Sort == Path && !slices.ContainsFunc(bySort[Line], isHere):
+		case c.Sort == Path && !hasLines[c.At]:
 			target.Path = j.now.locate(f.Path, c)
-		case c.Sort == Line && lineStanding(j, c) == inQuestion &&
-			!slices.ContainsFunc(drifted, func(l lapse) bool { return l.At == c.At }):
+		case c.Sort == Line && lineStanding(j, c) == inQuestion && !drifted[c.At]:
 			c.then.Doc = f.Path
 			if target.Path = lookUpLines(j.now, c); target.Path != "" {
 				target.First, _ = c.lineRange()
@@ -54,9 +73,8 @@ func Holding(f *record.File) []Target {
 		if target.Path == "" {
 			continue
 		}
-		target.Path, _ = j.now.resolve(target.Path)
-		if target.Path != f.Path && !slices.ContainsFunc(targets,
-			func(t Target) bool { t.Line = 0; return t == target }) {
+		if target.Path, _ = j.now.resolve(target.Path); target.Path != f.Path && !seen[target] {
+			seen[target] = true
 			target.Line = c.At.Line
 			targets = append(targets, target)
 		}
@@ -65,13 +83,10 @@ func Holding(f *record.File) []Target {
 }
 
 // isEverydayWord reports whether a name such as `map` or `node` may only happen to be
-// declared in a file: the document neither calls it nor cites that file.
-func isEverydayWord(j *judge, c *claim, file string, all []*claim) bool {
+// declared somewhere: the document does not call it.
+func isEverydayWord(j *judge, c *claim) bool {
 	return c.Text == strings.ToLower(c.Text) && !IsDistinctive(c.Text) &&
-		!bytes.Contains(j.now.Text(c.file.Path), []byte("`"+c.Text+"(")) &&
-		!slices.ContainsFunc(all, func(other *claim) bool {
-			return other.Sort == Path && j.now.locate(c.file.Path, other) == file
-		})
+		!bytes.Contains(j.now.Text(c.file.Path), []byte("`"+c.Text+"("))
 }
 
 // declaredNow returns the declarations that each name may mean.

@@ -13,26 +13,28 @@ func isWordByte(c byte) bool {
 // occurrences yields the offsets at which some text stands whole: not as a part of
 // a longer name, flag or script's name.
 func occurrences(text []byte, word string) iter.Seq[int] {
-	joins := func(i, step int) bool {
-		if i < 0 || i >= len(text) {
-			return false
-		}
-		next := i + step
-		return (isWordByte(text[i]) && text[i] < 0x80) ||
-			(text[i] == '-' && next >= 0 && next < len(text) && isWordByte(text[next]))
-	}
 	return func(yield func(int) bool) {
 		for from := 0; word != ""; {
 			i := bytes.Index(text[from:], []byte(word))
 			if i < 0 {
 				return
 			}
-			if i += from; !joins(i-1, -1) && !joins(i+len(word), 1) && !yield(i) {
+			if i += from; !joins(text, i-1, -1) && !joins(text, i+len(word), 1) && !yield(i) {
 				return
 			}
 			from = i + 1
 		}
 	}
+}
+
+// joins reports whether the byte at an offset carries a word on, backwards or forwards.
+func joins(text []byte, i, step int) bool {
+	if i < 0 || i >= len(text) {
+		return false
+	}
+	next := i + step
+	return (isWordByte(text[i]) && text[i] < 0x80) ||
+		(text[i] == '-' && next >= 0 && next < len(text) && isWordByte(text[next]))
 }
 
 func hasWord(text []byte, word string) bool {

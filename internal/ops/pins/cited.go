@@ -15,10 +15,11 @@ import (
 
 // addCited pins what a record cites. The user named none of it, so what cannot be
 // pinned is left out with a word, and stops nothing.
-func (p *pinner) addCited(f *record.File) error {
+func (p *pinner) addCited() error {
+	f := p.file
 	// A folder is cited to say where things are, which stays true when a file in it changes.
 	var folders []string
-	cited := slices.DeleteFunc(citedBy(f), func(want pin.Pin) bool {
+	cited := slices.DeleteFunc(p.cited, func(want pin.Pin) bool {
 		_, presence := f.Tree().Resolve(want.Path)
 		if presence == git.Folder {
 			folders = append(folders, want.Path)
@@ -41,10 +42,10 @@ func (p *pinner) addCited(f *record.File) error {
 	return nil
 }
 
-func citedBy(f *record.File) []pin.Pin {
+func citedBy(f *record.File, holding []cite.Target) []pin.Pin {
 	var all []pin.Pin
 	inParts := map[string]bool{}
-	for _, target := range slices.Concat(cite.Holding(f), sourcesOf(f)) {
+	for _, target := range slices.Concat(holding, sourcesOf(f)) {
 		p := pin.Pin{Path: target.Path, Symbol: target.Name}
 		if target.First > 0 {
 			p.Lines = pin.Part{First: target.First, Last: target.Last}.Range()

@@ -8,6 +8,7 @@ import (
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/fault"
+	"holdfast/internal/claims/cite"
 	"holdfast/internal/claims/pin"
 	"holdfast/internal/core/record"
 	"holdfast/internal/ops/draft"
@@ -62,6 +63,8 @@ type pinner struct {
 	result *PinResult
 	// held has the file's pins by their path.
 	held map[string][]pin.Pin
+	// cited is what --cited asks for.
+	cited []pin.Pin
 
 	// The edits are gathered, since each one parses all of the frontmatter.
 	changed []doc.Field
@@ -86,21 +89,34 @@ func pinInTurn(w *workspace.Workspace, opts PinOptions) (*PinResult, error) {
 	if err != nil {
 		return nil, err
 	}
+	files, err := recordsNamed(w, opts.Records)
+	if err != nil {
+		return nil, err
+	}
+	var holding map[*record.File][]cite.Target
+	if opts.Cited {
+		holding = cite.Holding(files...)
+	}
 	d, result := draft.New(w, t), new(PinResult)
 	var paths []string
-	for _, name := range opts.Records {
-		f, err := w.Markdown(name)
-		if err == nil {
-			err = workspace.Readable(f)
+	for _, f := range files {
+		p := &pinner{w: w, opts: opts, result: result}
+		if opts.Cited {
+			p.cited = citedBy(f, holding[f])
 		}
-		if err == nil && !slices.Contains(paths, f.Path) {
-			paths = append(paths, f.Path)
-			// The draft's file, since a pin made for an earlier record can rule one out.
-			err = (&pinner{w: w, opts: opts, file: cmp.Or(d.Tree.File(f.Path), f), result: result}).run(d, f)
+		// A pin made for an earlier record can rule one out, but showing those costs a whole tree.
+		if len(paths) > 0 && p.mayPinRecords() {
+			if err := d.Advance(); err != nil {
+				return nil, err
+			}
 		}
-		if err != nil {
+		p.file, paths = cmp.Or(d.Tree.File(f.Path), f), append(paths, f.Path)
+		if err := p.run(d); err != nil {
 			return nil, err
 		}
+	}
+	if err := d.Advance(); err != nil {
+		return nil, err
 	}
 	if len(paths) > 1 { // one may have pinned another before that got its own pins
 		if err := d.CarryPins(); err != nil {
@@ -111,8 +127,8 @@ func pinInTurn(w *workspace.Workspace, opts PinOptions) (*PinResult, error) {
 	return result, err
 }
 
-// run edits one record in the draft. asWritten is that record before it.
-func (p *pinner) run(d *draft.Draft, asWritten *record.File) (err error) {
+// run edits one record in the draft.
+func (p *pinner) run(d *draft.Draft) (err error) {
 	p.held = map[string][]pin.Pin{}
 	for _, old := range pin.Of(p.file) {
 		p.held[old.Path] = append(p.held[old.Path], old)
@@ -122,7 +138,7 @@ func (p *pinner) run(d *draft.Draft, asWritten *record.File) (err error) {
 		err = p.remove()
 	case len(p.opts.Targets) > 0 || p.opts.Links || p.opts.Cited:
 		if err = p.addWanted(); err == nil && p.opts.Cited {
-			err = p.addCited(asWritten)
+			err = p.addCited()
 		}
 	default:
 		err = p.renewAll()
@@ -130,7 +146,7 @@ func (p *pinner) run(d *draft.Draft, asWritten *record.File) (err error) {
 	if err != nil {
 		return err
 	}
-	return d.Apply(p.file.Path, func(e *doc.Editor) {
+	_, err = d.Edit(p.file.Path, func(e *doc.Editor) {
 		if len(p.changed) > 0 {
 			e.SetAll(p.changed...)
 		}
@@ -139,6 +155,7 @@ func (p *pinner) run(d *draft.Draft, asWritten *record.File) (err error) {
 		}
 		e.AppendAll(p.added, "pins") // last, since it may turn a lone pin into a list
 	})
+	return err
 }
 
 func (p *pinner) addWanted() error {

@@ -11,6 +11,29 @@ import (
 	"holdfast/internal/ops/workspace"
 )
 
+// recordsNamed returns each file once.
+func recordsNamed(w *workspace.Workspace, names []string) (files []*record.File, _ error) {
+	seen := map[string]bool{}
+	for _, name := range names {
+		f, err := w.Markdown(name)
+		if err == nil {
+			err = workspace.Readable(f)
+		}
+		if err != nil {
+			return nil, err
+		} else if !seen[f.Path] {
+			seen[f.Path], files = true, append(files, f)
+		}
+	}
+	return files, nil
+}
+
+// mayPinRecords is false if all that is to be pinned in a file is code that it cites.
+func (p *pinner) mayPinRecords() bool {
+	return !p.opts.Cited || len(p.opts.Targets) > 0 || p.opts.Links ||
+		slices.ContainsFunc(p.cited, func(on pin.Pin) bool { return record.IsMarkdown(on.Path) })
+}
+
 // wantedPins returns the targets on the command line and, if asked, the files that f links to.
 func wantedPins(w *workspace.Workspace, f *record.File, opts PinOptions) ([]pin.Pin, error) {
 	t := f.Tree()
