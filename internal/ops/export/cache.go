@@ -45,7 +45,10 @@ func (c *manifestCache) flush() error {
 			return nil, cmp.Or(err, fault.New(fault.Conflict,
 				"%s went away during the export; restore it, and run the command again", c.path))
 		}
-		change, err := workspace.EditContent(c.path, raw, func(e *doc.Editor) { c.cache.Put(e, c.pending) })
+		change := store.Change{Path: c.path, Old: raw, New: c.cache.PutInLines(raw, c.pending)}
+		if change.New == nil {
+			change, err = workspace.EditContent(c.path, raw, func(e *doc.Editor) { c.cache.Put(e, c.pending) })
+		}
 		c.changed = c.changed || !change.Empty()
 		return []store.Change{change}, err
 	})

@@ -79,7 +79,7 @@ var dimensions = []growth{
 			"files_touched: ['src/f§_*.go', 'src/*_g§.go', 'src/**/h§/*.go']\n---\n# Item §\n")
 		r.files("src/f§_a.go", "package src\n")
 		r.Commit("file")
-		r.time("queue sweep", "queue snapshot | --goal all", "queue partition", "queue next | --actor a",
+		r.time("queue sweep", "queue snapshot | --goal all --limit 99999", "queue partition", "queue next | --actor a",
 			"queue finish", "queue triage | Slow --files src --actor a", "queue close --proof | test i1")
 	}},
 	{"a surface's files and tokens", 200, func(r *sized) {
