@@ -172,6 +172,7 @@ func TestWhatIsNotASecret(t *testing.T) {
 		header, header + "\nMIIE...\n", header + "\n" + strings.Repeat("A", 64), "https://shop.io:8080/a@b",
 		header + `\nMII` + secrettest.Random(1, secrettest.Base62, 61) + `\n...\n`,
 		"postgres://[^:]*:[^@]*@",
+		url("https", "kim", "p%40ss%21w0rd", "proxy.shop.io"),
 		url("postgres", "shop", "shop", "db.shop.io"), url("postgres", "app", "letmein", "localhost"),
 		"postgres://db.shop.io/app?password=$PGPASSWORD",
 		url("https", "guest", "otter", "shop.io"), url("https", "git", "PersonalAccessToken", "shop.io"),

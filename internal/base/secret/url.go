@@ -24,6 +24,8 @@ var (
 	plainWord      = lazyre.New(`^[a-z_-]+$`)
 	lettersOnly    = lazyre.New(`^[A-Za-z_.-]+$`)
 	credentialWord = lazyre.New(`(?i)token|pass|pwd|secret|key|auth|credential|(?:^|[_-])pat(?:$|[_-])`)
+	// The word itself, with some letters as escapes, shows how to percent-encode a password.
+	showsEncoding = lazyre.New(`(?i)^p(?:[as]|%[[:xdigit:]]{2}){3,5}(?:w(?:[o0]|%[[:xdigit:]]{2})?rd)?$`)
 	// A host that is nobody's: this machine, a container's name or a reserved one.
 	nobodysHost = lazyre.New(`(?i)^(?:[^.]*|127\.0\.0\.1|0\.0\.0\.0|host\.docker\.internal|(?:.*\.)?example\.(?:com|` +
 		`org|net)|.*\.(?:example|test|invalid|localhost))$`)
@@ -73,6 +75,9 @@ func isPassword(user, password, host string) bool {
 // isIllustration is the further doubt that a web address earns. Manuals show how
 // to log in through one far more often than anyone leaks a password that way.
 func isIllustration(password, host string) bool {
+	if showsEncoding().MatchString(password) {
+		return true
+	}
 	if lettersOnly().MatchString(password) {
 		return credentialWord().MatchString(password) || nobodysHost().MatchString(host) ||
 			(len(password) < 12 && plainWord().MatchString(password))
