@@ -72,7 +72,7 @@ func (b broken) trace(resolved string) story {
 	}
 	switch {
 	case s.trail.Doubtful && len(s.trail.Now) > 0:
-		s.what += "; the link has also led to another file, so see which it means"
+		s.what += "; the link may also mean another file, so see which"
 	case !fate.Tracked && len(s.trail.Now) == 0 && !s.trail.Doubtful:
 		s.what, s.neverWorked = s.what+b.hint(), true
 	}

@@ -26,7 +26,7 @@ type Mention struct {
 type Trail struct {
 	// Now is nowhere, one path, or several that are equally likely.
 	Now []string
-	// Doubtful means that the mention has also stood for another file than those.
+	// Doubtful means that the mention has also stood, or may stand, for another file than those.
 	Doubtful bool
 }
 
@@ -62,8 +62,26 @@ func (m Mention) Follow(missing string) Trail {
 	tree := m.File.Tree()
 	now := tree.Fate(missing).Now
 	departures := tree.Departures(missing)
-	return Trail{Now: now, Doubtful: len(now) > 0 && len(departures) > 1 && m.meantAnother(departures[1:], now)}
+	if len(now) == 0 || len(departures) == 0 {
+		return Trail{Now: now}
+	}
+	return Trail{Now: now, Doubtful: m.meantAnother(departures[1:], now) || m.mayMeanNamesake(departures[0], now[0])}
 }
+
+// mayMeanNamesake reports whether a mention was written only after its path's file took another
+// name, while some other file has the old one. It may then be a slip for that file.
+func (m Mention) mayMeanNamesake(d record.Departure, now string) bool {
+	name := path.Base(d.Path)
+	return name != path.Base(now) && fileNames.Of(m.File.Tree())[name] && !m.mayPrecede(d)
+}
+
+var fileNames = record.NewMemo(func(t *record.Tree) map[string]bool {
+	names := make(map[string]bool, len(t.Snap.Entries)/2)
+	for _, e := range t.Snap.Entries {
+		names[path.Base(e.Path)] = true
+	}
+	return names
+})
 
 // BeforeMoves returns what became of the targets that a relative mention had in the
 // places that its file has left. read gives the path that it names from one of them.
@@ -111,12 +129,16 @@ func (m Mention) BeforeMoves(read func(from string) string) Trail {
 // meantAnother reports whether the mention was already there for an earlier holder of
 // its path, which is not the file that is now in that place.
 func (m Mention) meantAnother(earlier []record.Departure, now []string) bool {
-	tree := m.File.Tree()
-	names := append([]string{m.File.Path}, tree.Origins(m.File.Path)...)
 	return slices.ContainsFunc(earlier, func(d record.Departure) bool {
-		return !slices.Equal(d.Now, now) && slices.ContainsFunc(names, func(name string) bool {
-			return m.existedAt(d.Before, name) && m.mayHaveStoodIn(d.Before, name)
-		})
+		return !slices.Equal(d.Now, now) && m.mayPrecede(d)
+	})
+}
+
+// mayPrecede reports whether the mention may have been there before a file left its path.
+func (m Mention) mayPrecede(d record.Departure) bool {
+	names := append([]string{m.File.Path}, m.File.Tree().Origins(m.File.Path)...)
+	return slices.ContainsFunc(names, func(name string) bool {
+		return m.existedAt(d.Before, name) && m.mayHaveStoodIn(d.Before, name)
 	})
 }
 
