@@ -25,14 +25,15 @@ const (
 
 // convention is a shape of link that a folder's files keep writing in vain.
 type convention struct {
-	folder, shape string
-	failures      []Failure
+	area
+	shape    string
+	failures []Failure
 	// files are those that write it.
 	files map[*record.File]bool
 }
 
 func (c convention) String() string {
-	where := c.folder + "/"
+	where := c.dir + "/"
 	if len(c.files) < minFiles {
 		where = c.failures[0].File.Path
 	}
@@ -43,10 +44,18 @@ func (c convention) String() string {
 // covers reports whether it tells of a file in its folder. What one or two files do says nothing of the rest.
 func (c convention) covers(f *record.File) bool { return len(c.files) >= minFiles || c.files[f] }
 
-// extendsTo reports whether the reader that it shows may follow a link of another shape too. A way
-// with paths says nothing of ids, and a known site's headings are known.
+// extendsTo reports whether the reader that it shows may follow a link of another shape too.
 func (c convention) extendsTo(x Failure, form form) bool {
-	return x.Page == nil || form != plain || (c.failures[0].Page != nil && !hasKnownSite(x.File))
+	switch form {
+	case miscounted:
+		return false
+	case plain:
+		// The folder above may hold more than one manual. A way with paths says nothing of ids, and
+		// a known site's headings are known.
+		isBeside := slices.ContainsFunc(c.failures, func(y Failure) bool { return y.File.Dir() == x.File.Dir() })
+		return isBeside && (x.Page == nil || (c.failures[0].Page != nil && !hasKnownSite(x.File)))
+	}
+	return true
 }
 
 // conventionsAround returns those of a file's folder, or else those of the folder above with all that it holds.
@@ -113,7 +122,7 @@ var conventions = record.NewKeyedMemo(func(tree *record.Tree, a area) []conventi
 		if failures := fails[shape]; isHabit(failures, works[shape], len(files)) {
 			failures = slices.DeleteFunc(failures, func(x Failure) bool { return !x.suggestsReader(files) })
 			if isHabit(failures, works[shape], len(files)) {
-				found = append(found, convention{a.dir, shape, failures, filesOf(failures)})
+				found = append(found, convention{a, shape, failures, filesOf(failures)})
 			}
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/git"
@@ -112,44 +111,4 @@ func HasAnchor(target *record.File, fragment string) bool {
 		return true
 	}
 	return alwaysThere().MatchString(folded) || strings.ContainsAny(fragment, "{}<>$")
-}
-
-// isBeyondGitHub reports whether a path that is not there may never have been meant to
-// be: it is a placeholder, or git ignores it.
-func isBeyondGitHub(f *record.File, l Link) bool {
-	tree := f.Tree()
-	resolved, _ := tree.Resolve(l.Path(f.Path))
-	if l.Fault(f) == OnOwnDisk {
-		return isPlaceholder(strings.TrimPrefix(l.Written, "~"))
-	}
-	return ((isPlaceholder(l.Written) && !tree.Fate(resolved).Tracked) || tree.Ignored(resolved)) &&
-		len(tree.Snap.OtherCases(resolved)) == 0
-}
-
-func isPlaceholder(written string) bool {
-	if written == "" || strings.ContainsAny(written, "{}<>$*|…") || strings.ContainsAny(written[:1], "~@:") {
-		return true
-	}
-	lower := strings.ToLower(written)
-	for _, mark := range []string{"...", "%s", "%d", "%v", "path/to/"} {
-		if strings.Contains(lower, mark) {
-			return true
-		}
-	}
-	if strings.Contains(written, "[") && strings.Contains(written, "]") {
-		return true
-	}
-	words := strings.FieldsFunc(lower, func(r rune) bool { return !unicode.IsLetter(r) })
-	isBare := !strings.ContainsAny(written, "/.")
-	if isBare && len(words) > 1 && written == strings.ToUpper(written) && // such as ENGLISH_PAGE
-		slices.Contains([]string{"page", "path", "file", "here"}, words[len(words)-1]) {
-		return true
-	}
-	return (isBare && slices.Contains([]string{"path", "file", "target", "here", "todo", "tbd"}, lower)) ||
-		slices.ContainsFunc(words, func(word string) bool {
-			// XXX, NNNN, YYYY
-			return (len(word) >= 3 && strings.Count(word, word[:1]) == len(word) && strings.ContainsAny(word, "xny")) ||
-				strings.HasPrefix(word, "yyyymm") ||
-				(isBare && slices.Contains([]string{"url", "uri", "link", "href"}, word))
-		})
 }

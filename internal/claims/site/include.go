@@ -22,6 +22,7 @@ var includeLine = lazyre.New(`(?m)` + strings.Join([]string{
 	`-8<-+[ \t]+["']((?:https?:)?[^"':\n]+)`,                     // MkDocs
 	`\{%-?\s*include[\w-]*\s+["']?([^\s"'%]+)`,                   // Liquid, Jinja and GitBook
 	`\{!\s*([^\s!]+)\s*!\}`,                                      // markdown-include
+	`!!!\s*include\s*\(([^\s)]+)\)`,                              // markdown-it-include
 	`(?:\{(?:md)?include\}|^\.\. (?:md)?include::)[ \t]+(\S+)`,   // MyST and reST
 	`\]\(([^\s)]+)\s+["']:include`,                               // docsify
 	`(?i:\[!include)\s*\[[^\]]*\]\(([^\s)]+)`,                    // DocFX

@@ -12,24 +12,24 @@ import (
 	"holdfast/internal/core/record"
 )
 
-// publisher returns what the project says of a reader that could follow the link, or "". A
-// file that a known site shows is accounted for.
+// publisher returns what the project says of a reader that could follow the link, or "".
 func (x Failure) publisher(form form) string {
 	f := x.File
-	if hasKnownSite(f) {
-		return ""
-	}
-	if g, ok := generatorOf(f); ok && form != plain {
-		return g.String()
-	}
 	// A part's links start from wherever it ends up, and its fragments may be those of the whole.
-	if (form != plain || x.climbs() || x.Page == f) && isPart(f) {
+	fitsPart := form != plain || x.climbs() || x.Page == f
+	g, isGenerated := generatorOf(f)
+	switch {
+	case fitsPart && isPartial(f):
+		return "this file is named as a part of other pages, where the link may work"
+	case hasKnownSite(f):
+		return ""
+	case isGenerated && form != plain && (form != respelled || !g.keepsIDs):
+		return g.String()
+	case fitsPart && isTextInCode(f):
 		return "this file has no title and lies among code, so a script may make it part of another page"
-	}
-	if (x.Page == nil || form != plain) && mayBeGathered(f) {
+	case (x.Page == nil || form != plain) && mayBeGathered(f):
 		return "a script gathers the pages of this project's site, and the link may work there"
-	}
-	if form != plain && form != miscounted && isPageOfSomeSite(f) {
+	case form != plain && form != miscounted && isPageOfSomeSite(f):
 		return "this file is written for a site that holdfast cannot read, where the link may work"
 	}
 	return ""
@@ -56,6 +56,8 @@ type generator struct {
 	markers []string
 	// byName means that it finds a page or a picture by its name alone.
 	byName bool
+	// keepsIDs means that it spells the ids of headings much as GitHub does.
+	keepsIDs bool
 }
 
 func (g generator) String() string {
@@ -64,13 +66,13 @@ func (g generator) String() string {
 
 var (
 	generators = []generator{
-		{name: "Doxygen", markers: []string{"doxyfile", "doxyfile.in", "doxyfile.cfg", "doxygen.cfg", "doxygen.conf"}},
+		{name: "Doxygen", markers: []string{"doxyfile", "doxyfile.in", "doxyfile.cfg", "doxygen.cfg"}, keepsIDs: true},
 		{name: "ExDoc", markers: []string{"mix.exs", "rebar.config"}, byName: true},
 		{name: "Writerside", markers: []string{"writerside.cfg", "project.ihp"}, byName: true},
 		{name: "Documenter", markers: []string{"make.jl"}},
 		{name: "doc-builder", markers: []string{"_toctree.yml"}},
 		{name: "the Terraform Registry", markers: []string{"terraform-registry-manifest.json"}},
-		{name: "TypeDoc", markers: []string{"typedoc.json", "typedoc.config.js", "typedoc.config.mjs"}},
+		{name: "TypeDoc", markers: []string{"typedoc.json", "typedoc.config.js", "typedoc.config.mjs"}, keepsIDs: true},
 		{name: "YARD", markers: []string{".yardopts"}},
 	}
 	docc = generator{name: "DocC", byName: true}
@@ -123,9 +125,19 @@ func mayBeGathered(f *record.File) bool {
 		slices.ContainsFunc(sitesOf.Of(f.Tree()).all, func(s *site) bool { return s.gathered })
 }
 
-// isPart reports whether a file is text for a program to put somewhere: it has no title, and
+// isPartial reports whether a site's file is named as one that pages include, in a way that is not known here.
+func isPartial(f *record.File) bool {
+	isNamed := (strings.HasPrefix(f.Name(), "_") && !slices.Contains(ownPages, strings.Split(f.Name(), ".")[0])) ||
+		record.InFolder(f.Path, "_includes", "includes", "_partials", "partials", "_snippets", "snippets", "_common")
+	return isNamed && isOnSomeSite(f) && len(sitesOf.Of(f.Tree()).hostsOf(f.Path)) == 0
+}
+
+// ownPages are Hugo's and docsify's, which are named as parts and are none.
+var ownPages = []string{"_index", "_sidebar", "_navbar", "_coverpage"}
+
+// isTextInCode reports whether a file is text for a program to put somewhere: it has no title, and
 // there is source code beside it or around its folder.
-func isPart(f *record.File) bool {
+func isTextInCode(f *record.File) bool {
 	if isForGitHub(f) || f.HasFront() || !(record.InFolder(f.Path, "src") || hasCode(f.Tree(), f.Dir())) {
 		return false
 	}

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -75,6 +76,10 @@ func (x Failure) neverWorked(sought []Place, before *record.Tree) bool {
 func (x Failure) shape() string {
 	switch {
 	case x.Page == nil:
+		// A site's build may fill a folder of its own, however many links to its other folders work.
+		if dir := path.Dir(x.Path(x.File.Path)); !x.FromRoot() && hasKnownSite(x.File) && !exists(x.File.Tree(), dir) {
+			return "into " + dir
+		}
 		return x.pathShape()
 	case x.form() == respelled:
 		return "respelled"
