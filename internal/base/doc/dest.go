@@ -33,7 +33,8 @@ func mayNameDrive(dest string) bool {
 
 // HasDamagedScheme reports whether a destination was meant as a web address, and is none.
 func HasDamagedScheme(dest string) bool {
-	return strings.Contains(dest, "/") && !startsWithURL([]byte(dest)) && damagedScheme().MatchString(dest)
+	return (strings.Contains(dest, "//") || strings.Contains(dest, ":/")) && !startsWithURL([]byte(dest)) &&
+		damagedScheme().MatchString(dest)
 }
 
 // IsStray reports whether a destination that is no path in a repository leads nowhere

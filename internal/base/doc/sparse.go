@@ -75,6 +75,11 @@ func (s *Source) Outline(marks ...string) *Source {
 	})
 }
 
+// Between returns the source as far as one offset, without the blocks that end before another.
+func (s *Source) Between(start, end int) *Source {
+	return (&Source{Text: s.Text[:end]}).sparse(func(p piece) bool { return p.end > start })
+}
+
 // mayHoldAnchor looks for a heading, an {#id} or a tag.
 func mayHoldAnchor(p piece) bool {
 	return mayHoldHeading(p.prose) || bytes.IndexByte(p.prose, '<') >= 0 ||

@@ -226,9 +226,12 @@ type TargetCache struct {
 // OtherCases returns the files and folders whose path differs from a missing one
 // only in letter case.
 func (s *Snapshot) OtherCases(p string) []string {
-	dir := path.Dir(p)
-	for dir != "." && len(s.Under(dir)) == 0 {
-		dir = path.Dir(dir)
+	dir := pathset.Dir(p)
+	for dir != "." {
+		if _, _, isFolder := s.lookup(dir); isFolder {
+			break
+		}
+		dir = pathset.Dir(dir)
 	}
 	var others []string
 	for _, e := range s.Under(dir) {

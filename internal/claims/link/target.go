@@ -80,7 +80,7 @@ func encodeLike(text, old string) string {
 	encodesLetters := strings.ContainsFunc(site.Decode(old), isWide) && !strings.ContainsFunc(old, isWide)
 	var b strings.Builder
 	for _, c := range []byte(text) {
-		raw := c > ' ' && !strings.ContainsRune("\"#%&'()<=>?\\|`", rune(c))
+		raw := c > ' ' && strings.IndexByte("\"#%&'()<=>?\\|`", c) < 0
 		if c == ' ' {
 			raw = b.Len() > 0 && strings.Contains(old, " ") // so it is in <…> or quotes
 		} else if c >= utf8.RuneSelf {

@@ -7,6 +7,7 @@ import (
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/git"
+	"holdfast/internal/base/pathset"
 	"holdfast/internal/core/check"
 	"holdfast/internal/core/record"
 )
@@ -38,8 +39,8 @@ func isForAgents(f *record.File) bool {
 
 // skillOf returns the folder of the skill that a file belongs to, or "".
 func skillOf(f *record.File) string {
-	for dir := f.Dir(); ; dir = path.Dir(dir) {
-		if exists(f.Tree(), path.Join(dir, "SKILL.md")) {
+	for dir := f.Dir(); ; dir = pathset.Dir(dir) {
+		if exists(f.Tree(), pathset.Join(dir, "SKILL.md")) {
 			return dir
 		} else if dir == "." {
 			return ""
@@ -50,6 +51,9 @@ func skillOf(f *record.File) string {
 // asAgent reads a link from where an agent is told to: a skill's own folder, or for a tool's
 // rules and commands, the project that it has open.
 func asAgent(f *record.File, l Link) Answer {
+	if !l.isBare() && !isRuleFile(f.Path) {
+		return Answer{}
+	}
 	var bases []string
 	if skill := skillOf(f); l.isBare() && skill != "" && skill != "." {
 		bases = []string{skill}

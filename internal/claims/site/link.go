@@ -73,7 +73,12 @@ func (l Link) namesPage() bool {
 	return ext == "" || ext == ".html" || strings.HasSuffix(l.Written, "/")
 }
 
-func (l Link) ext() string { return strings.ToLower(path.Ext(l.tail())) }
+func (l Link) ext() string {
+	if strings.HasSuffix(l.Written, "/") || strings.HasSuffix(l.Written, ".") {
+		return strings.ToLower(path.Ext(l.tail()))
+	}
+	return strings.ToLower(path.Ext(l.Written))
+}
 
 // tail returns the path without what leads it: a slash, "./" and "../".
 func (l Link) tail() string { return path.Clean("/" + l.Written)[1:] }
@@ -126,7 +131,7 @@ func (l Link) Fault(f *record.File) Fault {
 		}
 	case l.stray || doc.HasDamagedScheme(l.Written):
 		return Damaged
-	case hostName().MatchString(l.Written) && !record.IsMarkdown(hostName().FindString(l.Written)):
+	case l.isBare() && hostName().MatchString(l.Written) && !record.IsMarkdown(hostName().FindString(l.Written)):
 		host, _, nested := strings.Cut(l.Written, "/")
 		// Without a path, a name such as java.io may be a page or a label.
 		if folder := path.Join(f.Dir(), host); (nested || strings.HasPrefix(host, "www.")) &&

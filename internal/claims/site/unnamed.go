@@ -7,6 +7,7 @@ import (
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/git"
+	"holdfast/internal/base/pathset"
 	"holdfast/internal/core/record"
 )
 
@@ -141,8 +142,8 @@ func looksLikeRoute(f *record.File, l Link) bool {
 // FromAbove returns what a link would lead to with the right number of "../", the
 // commonest mistake, or "".
 func FromAbove(f *record.File, l Link) string {
-	for dir := f.Dir(); l.tail() != ""; dir = path.Dir(dir) {
-		if p := path.Join(dir, l.tail()); exists(f.Tree(), p) {
+	for dir, tail := f.Dir(), l.tail(); tail != ""; dir = pathset.Dir(dir) {
+		if p := pathset.Join(dir, tail); exists(f.Tree(), p) {
 			return p
 		} else if dir == "." {
 			break

@@ -28,11 +28,12 @@ func glanceAt(src *doc.Source) glance {
 	if src.IsBinary() || (!mayMark && !slices.ContainsFunc(boxes, has)) {
 		return glance{}
 	}
-	// Roadmaps are long, and nothing below a phase's first step can undo it.
 	if !mayMark && !src.MayNestTooDeep() {
-		if p := parseBoxes(opening(src).Outline(boxes...), nil); p.phased && len(p.Phases) > 0 {
+		// Roadmaps are long, and nothing before a phase or below its first step can undo it.
+		if p := parseBoxes(firstPhase(src).Outline(boxes...), nil); p.phased && len(p.Phases) > 0 {
 			return glance{HasSteps: true}
 		}
+		src = src.Outline(boxes...)
 	}
 	// Many a document has a numbered list, so one is a roadmap only once it has tickets.
 	p := parseBoxes(src, nil)
@@ -44,11 +45,11 @@ func glanceAt(src *doc.Source) glance {
 
 var firstStep = lazyre.New(`\n[-*] \[[ xX~-]\].*`)
 
-// opening returns a roadmap as far as the first line of its first phase's first step, or nothing.
-func opening(src *doc.Source) *doc.Source {
+// firstPhase returns a roadmap's first phase as far as the first line of its first step, or nothing.
+func firstPhase(src *doc.Source) *doc.Source {
 	if phase := bytes.Index(src.Text, []byte("# Phase ")); phase >= 0 {
 		if step := firstStep().FindIndex(src.Text[phase:]); step != nil {
-			return &doc.Source{Text: src.Text[:phase+step[1]]}
+			return src.Between(phase, phase+step[1])
 		}
 	}
 	return new(doc.Source)
