@@ -53,7 +53,7 @@ func (r *Runner) Compare(cmp Comparison) []Finding {
 	}
 	fresh = append(fresh, p.collect(Under(cmp.Paths))...)
 	Sort(fresh)
-	return withEnds(cmp.Tree, fresh)
+	return r.withEnds(cmp.Tree, fresh)
 }
 
 // identity is what makes two findings the same. The path is the new side's.

@@ -16,8 +16,8 @@ func (f Finding) Span() doc.Span {
 
 // withEnds ends each finding where the link, value or word that it starts at ends, unless
 // its rule has said where. The findings are sorted.
-func withEnds(t *record.Tree, findings []Finding) []Finding {
-	for rest := findings; len(rest) > 0; {
+func (r *Runner) withEnds(t *record.Tree, findings []Finding) []Finding {
+	for rest := findings; len(rest) > 0 && !r.StartsOnly; {
 		count := slices.IndexFunc(rest, func(f Finding) bool { return f.Path != rest[0].Path })
 		if count < 0 {
 			count = len(rest)

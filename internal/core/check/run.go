@@ -15,12 +15,14 @@ type Runner struct {
 	Analyzers []*Analyzer
 	Levels    *Levels
 	Now       time.Time
+	// StartsOnly leaves out where findings end, which may take a reading of their files.
+	StartsOnly bool
 }
 
 // Full returns the findings in a tree, or those under some paths, sorted.
 func (r *Runner) Full(t *record.Tree, paths []string) []Finding {
 	before := sync.OnceValue(func() *record.Tree { return t.At(t.Snap.Head) })
-	return withEnds(t, r.run(r.newPass(t, before), Under(paths), nil))
+	return r.withEnds(t, r.run(r.newPass(t, before), Under(paths), nil))
 }
 
 // Under returns a test for lying at or below any of some paths. With none, all do.

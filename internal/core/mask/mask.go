@@ -50,7 +50,11 @@ type Mask struct {
 
 	mu     sync.RWMutex
 	pieces map[piece]bool
+	// starts rules out most places in a text by their first bytes.
+	starts *[1 << 15]bool
 }
+
+func startOf(a, b, c byte) int { return int(a&31)<<10 | int(b&31)<<5 | int(c&31) }
 
 // Located is a secret in a file.
 type Located struct {
@@ -104,11 +108,11 @@ func (m *Mask) Learn(text []byte) {
 		value := hit.Private(text)
 		m.mu.Lock()
 		if m.pieces == nil {
-			m.pieces = map[piece]bool{}
+			m.pieces, m.starts = map[piece]bool{}, new([1 << 15]bool)
 		}
 		for at := range len(value) {
 			if p, ok := pieceAt(value, at); ok {
-				m.pieces[p] = true
+				m.pieces[p], m.starts[startOf(p[0], p[1], p[2])] = true, true
 			}
 		}
 		m.mu.Unlock()
@@ -159,11 +163,13 @@ func (m *Mask) hidePieces(text string) string {
 	}
 	var out strings.Builder
 	done := 0
-	for at := 0; at < len(text); at++ {
+	for at := 0; at+len(piece{}) <= len(text); at++ {
 		if strings.HasPrefix(text[at:], `\u`) {
 			at += len("u0000")
 		} else if text[at] == '\\' {
 			at++
+		} else if !m.starts[startOf(text[at], text[at+1], text[at+2])] {
+			continue
 		} else if p, ok := pieceAt(text, at); ok && m.pieces[p] {
 			if at >= done {
 				out.WriteString(text[done:at] + Stars)

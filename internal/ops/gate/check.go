@@ -22,6 +22,8 @@ type CheckOptions struct {
 	NoHistory  bool
 	// Excerpts asks for each finding's source line.
 	Excerpts bool
+	// StartsOnly says that the output has no use for where a finding ends.
+	StartsOnly bool
 	// Extra analyzers run beside the usual ones, for a flag that adds a check.
 	Extra []*check.Analyzer
 
@@ -63,6 +65,7 @@ func openGate(w *workspace.Workspace, opts CheckOptions) (*gate, error) {
 	if g.runner, err = w.Runner(g.tree, opts.Extra...); err != nil {
 		return nil, err
 	}
+	g.runner.StartsOnly = opts.StartsOnly
 	if g.bases, err = bases(w, g.tree, opts); err != nil {
 		return nil, err
 	}

@@ -71,9 +71,9 @@ func TestCounts(t *testing.T) {
 		dropCache := func() { r.Must(os.RemoveAll(r.Path(".git/holdfast"))) }
 		staged := gate.CheckOptions{Staged: true}
 
-		within("cold, with no history", counts{4, batches, 4*n + 2, 4 * n}, gate.CheckOptions{NoHistory: true}, 2*size)
+		within("cold, with no history", counts{4, batches, 4*n + 2, n}, gate.CheckOptions{NoHistory: true}, 2*size)
 		dropCache()
-		within("cold", counts{7, batches + n + 1, 5*n + 3, 4 * n}, gate.CheckOptions{}, 2*size)
+		within("cold", counts{7, batches + n + 1, 5*n + 3, n}, gate.CheckOptions{}, 2*size)
 		within("warm", counts{4, batches, 1, 0}, gate.CheckOptions{}, 2*size)
 
 		r.Write("docs/plain0.md", "# Plain\n\nOther words.\n")
@@ -81,10 +81,10 @@ func TestCounts(t *testing.T) {
 		count(t, r, staged, 0) // the first comparing run learns the words of each file
 		r.Write("docs/sound0.md", r.Read("docs/sound0.md")+"\nMore.\n")
 		r.Git("add", "-A")
-		within("a sound page edited", counts{3, 0, 2, 2}, staged, 0)
+		within("a sound page edited", counts{3, 0, 2, 1}, staged, 0)
 		r.Write("docs/notes/page0.md", r.Read("docs/notes/page0.md")+"\nMore.\n")
 		r.Git("add", "-A")
-		within("a page with old faults edited", counts{3, 0, 2, 1}, staged, 0)
+		within("a page with old faults edited", counts{3, 0, 2, 0}, staged, 0)
 		r.Commit("edit")
 		count(t, r, gate.CheckOptions{}, 2*size)
 
@@ -109,8 +109,9 @@ func TestCounts(t *testing.T) {
 			name := fmt.Sprintf("docs/sound%d.md", i)
 			r.Write(name, strings.Replace(r.Read(name), "[a]", "[the code]", 1))
 		}
+		r.Write("docs/notes/page2.md", r.Read("docs/notes/page2.md")+"\nIts old faults need no history.\n")
 		r.Commit("reword")
 		dropCache()
-		within("cold, since a commit", counts{8, 0, 3*n + 20, 2*n + 10}, gate.CheckOptions{Since: "HEAD^"}, 0)
+		within("cold, since a commit", counts{9, 1, 3*n + 20, 12}, gate.CheckOptions{Since: "HEAD^"}, 0)
 	}
 }

@@ -54,6 +54,7 @@ not touch. Exit 1 when there is an error.`,
 			}
 		}
 		flags.Paths, flags.Excerpts = args, c.format == "text" && render.IsTerminal(c.stdout)
+		flags.StartsOnly = c.format == "text"
 		switch {
 		case f.Changed("message"):
 			return c.checkMessage(w, flags)
