@@ -1,6 +1,7 @@
 package doc
 
 import (
+	"bytes"
 	"sync"
 
 	emoji "github.com/yuin/goldmark-emoji"
@@ -15,9 +16,16 @@ import (
 // emoji codes, and the footnotes that are referred to, numbered and last. The tree
 // is the caller's to change. It is empty if the Body has a Problem.
 func (s *Source) ForDisplay() (ast.Node, *Body) {
-	root, problem := s.parseWith(displayParser(), parser.NewContext())
+	dialect := displayParser
+	if bytes.Count(s.Text, []byte("[^")) > maxFootnoteMarks {
+		dialect = textParser
+	}
+	root, problem := s.parseWith(dialect(), parser.NewContext())
 	return root, s.readBody(root, problem)
 }
+
+// maxFootnoteMarks is how many a file may have and get them numbered, which takes quadratic time.
+const maxFootnoteMarks = 4000
 
 var displayParser = sync.OnceValue(func() parser.Parser {
 	p := newParser(parser.DefaultBlockParsers())

@@ -31,16 +31,17 @@ type entry struct {
 }
 
 func (r Root) beginJournal(root *os.Root, changes []Change) error {
-	j := journal{Version: journalVersion}
+	// One file is never half done, so its name is enough, to find its temporary file by.
+	j, several := journal{Version: journalVersion}, len(changes) > 1
 	for _, dir := range missingFolders(root, changes) {
 		j.Folders = append(j.Folders, []byte(dir))
 	}
 	for _, c := range changes {
 		e := entry{Path: []byte(c.Path), Mode: c.Mode}
-		if c.Old != nil {
+		if c.Old != nil && several {
 			e.Old = &c.Old
 		}
-		if c.New != nil {
+		if c.New != nil && several {
 			e.New = &c.New
 		}
 		j.Entries = append(j.Entries, e)
@@ -56,7 +57,7 @@ func (r Root) beginJournal(root *os.Root, changes []Change) error {
 	if err != nil {
 		return err
 	}
-	if _, err = f.Write(content); err == nil && len(changes) > 1 { // one file is never half done
+	if _, err = f.Write(content); err == nil && several {
 		err = f.Sync()
 	}
 	return errors.Join(err, f.Close())

@@ -72,7 +72,7 @@ var awkwardShapes = []growth{
 	{"tokens whose parts are aliases of them", 2, styled(func(r *sized) string {
 		return `{"a": {"$value": {` + r.many(`"p§": "{a}",`) + "}}}"
 	})},
-	{"tokens whose parts are aliases of the next", 2, styled(func(r *sized) string {
+	{"tokens whose parts are aliases of the next", 3, styled(func(r *sized) string {
 		parts := strings.ReplaceAll(r.many(`"p§": "{aNEXT}",`), "NEXT", "¶")
 		return "{" + repeated(10, `"a§": {"$value": {`+parts+"}},") + `"a10": "1px"}`
 	})},
