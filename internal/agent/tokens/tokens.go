@@ -126,9 +126,10 @@ func (s *Set) Add(content []byte) error {
 func nestsTooDeep(content []byte) bool {
 	depth := 0
 	return slices.ContainsFunc(content, func(c byte) bool {
-		if c == '{' || c == '[' {
+		switch c {
+		case '{', '[':
 			depth++
-		} else if c == '}' || c == ']' {
+		case '}', ']':
 			depth = max(depth-1, 0)
 		}
 		return depth > doc.MaxDepth

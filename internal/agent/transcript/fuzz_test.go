@@ -16,7 +16,7 @@ func FuzzShell(f *testing.F) {
 			t.Fatal("it is called repeatable, with rm after it")
 		}
 		for word := range strings.FieldsSeq(soleJob(script)) {
-			if !strings.Contains(knownPrograms+" "+knownVerbs, word) {
+			if known := knownPrograms + " " + knownVerbs; !strings.Contains(known, word) {
 				t.Fatalf("it repeats %q", word)
 			}
 		}

@@ -22,9 +22,10 @@ func Split(text string) Set {
 	for line := range strings.Lines(text) {
 		braces := 0
 		for pattern := range strings.FieldsFuncSeq(line, func(r rune) bool {
-			if r == '{' {
+			switch r {
+			case '{':
 				braces++
-			} else if r == '}' {
+			case '}':
 				braces--
 			}
 			return r == ',' && braces <= 0

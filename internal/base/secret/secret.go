@@ -131,11 +131,11 @@ func (x *index) add(literal string, examine func([]byte, int) (Hit, bool)) {
 func (x *index) next(text []byte, at int) int {
 	for ; at+4 <= len(text); at += 2 {
 		four := binary.LittleEndian.Uint32(text[at : at+4])
-		if x.near[four>>8&0x7fff]>>(four>>24&31)&1 == 0 {
-			continue
-		} else if x.maybe[slot(text[at:])] {
+		switch {
+		case x.near[four>>8&0x7fff]>>(four>>24&31)&1 == 0:
+		case x.maybe[slot(text[at:])]:
 			return at
-		} else if x.maybe[slot(text[at+1:])] {
+		case x.maybe[slot(text[at+1:])]:
 			return at + 1
 		}
 	}

@@ -52,7 +52,8 @@ func (j *judge) holding(claims []*claim, lines *verdict, declared map[*claim][]T
 	for _, c := range claims {
 		if c.Sort == Line {
 			hasLines[c.At] = true
-		} else if c.Sort == Path {
+		}
+		if c.Sort == Path {
 			cited[j.now.locate(f.Path, c)] = true
 		}
 	}

@@ -59,7 +59,8 @@ func (r *Runner) unmatched(findings []Finding, t *record.Tree, c *Change) []Find
 		return findings
 	}
 	basePass := r.newPass(c.Base, func() *record.Tree { return c.Base })
-	s.unclaimed = groupByIdentity(r.forBase(findings).run(basePass, func(path string) bool { return wanted[path] }, nil))
+	old := r.forBase(findings).run(basePass, func(path string) bool { return wanted[path] }, nil)
+	s.unclaimed = groupByIdentity(old)
 
 	groups := groupByIdentity(findings)
 	ids := slices.SortedFunc(maps.Keys(groups), func(a, b identity) int { return compare(groups[a][0], groups[b][0]) })

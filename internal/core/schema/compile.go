@@ -74,11 +74,14 @@ func (c *compiler) document(address string) ([]byte, error) {
 	if err := text.Compact(); err != nil {
 		return nil, fmt.Errorf("%s is not JSON (%w); correct it", path, err)
 	}
-	// An id for editors would turn its relative references into remote ones.
-	var members map[string]jsontext.Value
-	if json.Unmarshal(text, &members, jsontext.AllowDuplicateNames(true)) != nil {
+	if text.Kind() != '{' {
 		return text, nil
 	}
+	var members map[string]jsontext.Value
+	if err := json.Unmarshal(text, &members, jsontext.AllowDuplicateNames(true)); err != nil {
+		return nil, fmt.Errorf("%s is not JSON (%w); correct it", path, err)
+	}
+	// An id for editors would turn its relative references into remote ones.
 	delete(members, "$id")
 	delete(members, "id")
 	return json.Marshal(members)

@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,7 +49,7 @@ func followGuide(t *testing.T, guide string) {
 		}
 	}
 	shell := exec.Command("sh", "-c", script.String())
-	shell.Dir, shell.Env = "../../..", append(p.env, "TMPDIR="+t.TempDir(), trackertest.Closed)
+	shell.Dir, shell.Env = "../../..", slices.Concat(p.env, []string{"TMPDIR=" + t.TempDir(), trackertest.Closed})
 	printed, err := shell.CombinedOutput()
 	// The guides hold for a build with no C compiler too, which adds this notice.
 	noGrammars := regexp.MustCompile(`holdfast: this holdfast was built without cgo, so it does not judge .*\n`)

@@ -25,7 +25,7 @@ func FuzzPositions(f *testing.F) {
 		if inEditor := string(doc.Decode([]byte(text[:offset]))); inEditor != before {
 			t.Fatalf("the editor has %q before it, and holdfast %q", inEditor, before)
 		}
-		if back := r.offset(text, r.position(pos)); back != offset && !(offset == 0 && strings.HasPrefix(text, bom)) {
+		if back := r.offset(text, r.position(pos)); back != offset && (offset > 0 || !strings.HasPrefix(text, bom)) {
 			t.Fatalf("byte %d came back as %d", offset, back)
 		}
 	})
