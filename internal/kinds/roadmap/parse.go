@@ -149,10 +149,10 @@ func (p *Plan) boxOf(item *ast.ListItem) (Box, bool) {
 	mark, offset, ok := p.src.Box(item)
 	switch {
 	case ok:
-		rest := bytes.TrimPrefix(p.src.Text[offset+len(" ]"):], []byte(`\`))
+		rest, starred := bytes.CutPrefix(bytes.TrimPrefix(p.src.Text[offset+len(" ]"):], []byte(`\`)), []byte("*"))
 		return Box{
 			Mark: Mark(unicode.ToLower(rune(mark))), At: p.src.Pos(offset),
-			Optional: bytes.HasPrefix(rest, []byte("* ")),
+			Optional: starred && (len(rest) == 0 || rest[0] == ' ' || rest[0] == '\n'),
 		}, true
 	case p.bare[item]:
 		return p.bareBox(item), true

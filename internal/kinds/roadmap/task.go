@@ -110,7 +110,7 @@ func (t *Task) addChecks(checks []string) {
 const idSyntax = `(?:[A-Za-z]{1,3}-?)?\d+(?:\.\d+)*[a-z]?`
 
 var (
-	boxPattern       = lazyre.New(`^\[[ xX~-]\](?:\\?\* )?\s*(?:\d+(?:\.\d+)+\.?\s+)?`)
+	boxPattern       = lazyre.New(`^\[[ xX~-]\](?:\\?\*(?: |$))?\s*(?:\d+(?:\.\d+)+\.?\s+)?`)
 	itemStartPattern = lazyre.New(`^\d+[.)]\s+`)
 	tierPattern      = lazyre.New(
 		`(?im)(?:^|[(\[]|\.\s)[*_]*(?:model[_ ])?tier[*_]*:[*_]*\s*(lite|medium|high|frontier)\b`)

@@ -113,6 +113,9 @@ func FuzzFixtures(f *testing.F) {
 	}
 	m := newMemory(f)
 	f.Fuzz(func(t *testing.T, fixture []byte) {
+		if bytes.Contains(fixture, []byte("-- --")) { // txtar panics at a marker with no name
+			return
+		}
 		committed, all := filesOf(fixture)
 		tree := m.tree(t, all)
 		findings := m.findings(t, tree)
