@@ -73,5 +73,5 @@ func looksRandom(value string) bool {
 
 func isStandInPassword(password string) bool {
 	return containsAny(strings.ToLower(password), standIns) || variable().MatchString(password) ||
-		stockPassword().MatchString(password)
+		stockPassword().MatchString(password) || strings.HasPrefix("1234567890", password)
 }

@@ -75,7 +75,7 @@ func isPassword(user, password, host string) bool {
 // isIllustration is the further doubt that a web address earns. Manuals show how
 // to log in through one far more often than anyone leaks a password that way.
 func isIllustration(password, host string) bool {
-	if showsEncoding().MatchString(password) {
+	if showsEncoding().MatchString(password) || isShortOnceDecoded(password) {
 		return true
 	}
 	if lettersOnly().MatchString(password) {
@@ -83,4 +83,10 @@ func isIllustration(password, host string) bool {
 			(len(password) < 12 && plainWord().MatchString(password))
 	}
 	return len(password) < 8 && nobodysHost().MatchString(host)
+}
+
+// isShortOnceDecoded reports whether a password is too short for any service but for its escapes.
+func isShortOnceDecoded(password string) bool {
+	escapes := strings.Count(password, "%")
+	return escapes > 0 && len(password)-2*escapes < 6
 }
