@@ -1,13 +1,12 @@
 package site
 
 import (
-	"bytes"
 	"path"
 	"slices"
 	"strings"
 	"unicode"
 
-	"holdfast/internal/base/lazyre"
+	"holdfast/internal/base/doc"
 	"holdfast/internal/core/record"
 )
 
@@ -29,11 +28,11 @@ type Failure struct {
 // Doubt returns the evidence that an unknown reader follows a link that never worked, or "".
 // before is the tree that the change started from, since a change cannot vouch for itself.
 func (x Failure) Doubt(before func() *record.Tree) string {
-	if x.isSpelledOut() || isForAgents(x.File) {
+	if isForAgents(x.File) || (x.isSpelledOut() && !x.mayBeWritten(before)) {
 		return ""
 	}
-	if x.Page != nil && isOnSomeSite(x.File) && isNamedOn(x.Page, x.Fragment) {
-		return "a line of the page reads so, and the site may give it that id"
+	if evidence := x.otherIDs(before); evidence != "" {
+		return evidence
 	}
 	// A new link with nothing foreign about it is a mistake, unless its neighbours are written just so.
 	form := x.form()
@@ -69,6 +68,19 @@ func (x Failure) DoubtDespiteHistory(before func() *record.Tree) string {
 func (x Failure) isSpelledOut() bool {
 	return x.Page == nil && strings.HasPrefix(x.Written, "./") && !x.climbs() && x.namesFileType() &&
 		exists(x.File.Tree(), path.Dir(x.Path(x.File.Path)))
+}
+
+// mayBeWritten reports whether another page expects the file too, in a site that a script gathers.
+func (x Failure) mayBeWritten(before func() *record.Tree) bool {
+	if !mayBeGathered(x.File) || !stoodBefore(x.File, x.Dest, before()) {
+		return false
+	}
+	target := x.Path(x.File.Path)
+	return slices.ContainsFunc(area{dir: x.File.Dir()}.files(x.File.Tree()), func(other *record.File) bool {
+		return other != x.File && slices.ContainsFunc(other.Links().List, func(l doc.Link) bool {
+			return Parse(l).Path(other.Path) == target
+		})
+	})
 }
 
 // form is how a failing link might yet be followed.
@@ -145,43 +157,11 @@ func hasAnchorLike(page *record.File, fragment string, even func(string) string)
 	return want != "" && slices.ContainsFunc(Anchors(page), func(anchor string) bool { return even(anchor) == want })
 }
 
-// isNamedOn reports whether a line that is no heading has a fragment's words and no others, as a
-// term, a tab or a step has, to which themes and extensions give ids.
-func isNamedOn(page *record.File, fragment string) bool {
-	want := []string{lettersOf(fragment), lettersOf(repeatNumber().ReplaceAllString(fragment, ""))}
-	return want[1] != "" && page.Recall([]string{"named on", fragment}, func() (yes, sure bool) {
-		for line := range bytes.Lines(withoutCode(page.Source().Text)) {
-			line = bytes.TrimSpace(line)
-			if len(line) >= len(want[1]) && len(line) <= len(fragment)+maxMarkup && line[0] != '#' &&
-				slices.Contains(want, lettersOf(htmlTag().ReplaceAllString(string(line), ""))) {
-				return true, true
-			}
-		}
-		return false, true
-	})
-}
-
-// maxMarkup is how much longer than its words such a line may be.
-const maxMarkup = 40
-
-var (
-	repeatNumber = lazyre.New(`[-_]\d+$`)
-	htmlTag      = lazyre.New(`<[^>]*>`)
-)
-
 // stoodBefore reports whether a file had a link before the change.
 func stoodBefore(f *record.File, dest string, before *record.Tree) bool {
 	if before.SHA(f.Path) == f.Tree().SHA(f.Path) {
 		return true
 	}
 	old := before.File(f.Path)
-	if old == nil {
-		return false
-	}
-	for _, l := range old.Links().List {
-		if l.Dest == dest {
-			return true
-		}
-	}
-	return false
+	return old != nil && slices.ContainsFunc(old.Links().List, func(l doc.Link) bool { return l.Dest == dest })
 }

@@ -35,7 +35,7 @@ func isPlaceholder(written string) bool {
 		return true
 	}
 	lower := strings.ToLower(written)
-	for _, mark := range []string{"...", "%s", "%d", "%v", "path/to/"} {
+	for _, mark := range []string{"...", "%s", "%d", "%v", "path/to/", "placeholder/"} {
 		if strings.Contains(lower, mark) {
 			return true
 		}

@@ -41,11 +41,11 @@ func hasKnownSite(f *record.File) bool {
 	})
 }
 
-// isOnSomeSite reports whether a site shows a file, or may. A vault gives ids to nothing but headings and blocks.
+// isOnSomeSite reports whether a site that code can extend shows a file, or may. Obsidian and GitBook are none.
 func isOnSomeSite(f *record.File) bool {
 	return isWrittenForSite(f) ||
 		slices.ContainsFunc(sitesOf.Of(f.Tree()).reading(f.Path), func(s *site) bool {
-			return s.reader != obsidian && (s.reader != unnamed || !isForGitHub(f))
+			return s.reader != obsidian && s.reader != gitbook && (s.reader != unnamed || !isForGitHub(f))
 		})
 }
 
