@@ -88,7 +88,7 @@ func TestLimits(t *testing.T) {
 	if err := set.Add([]byte(strings.Repeat("[", 1<<20))); err == nil || !strings.Contains(err.Error(), "limit") {
 		t.Errorf("deep nesting gives %v", err)
 	}
-	file := `{"k": "1px"`
+	file := `{"k": {"$value": {"none": null}}`
 	for name := 'a'; name < 'k'; name++ { // each is ten of the next
 		file += fmt.Sprintf(`, "%c": {"$value": {%s}}`, name,
 			strings.ReplaceAll(`"0":@,"1":@,"2":@,"3":@,"4":@,"5":@,"6":@,"7":@,"8":@,"9":@`, "@",

@@ -160,7 +160,7 @@ func (x Failure) suggestsReader(neighbours []*record.File) bool {
 	case route, coined:
 		return true
 	case respelled:
-		if !hasAnchorLike(x.Page, x.Fragment, func(anchor string) string { return hyphenated(anchor, isHyphen) }) {
+		if !butForHyphens.has(x.Page, x.Fragment) {
 			return true
 		}
 		if hasKnownSite(x.File) {

@@ -143,19 +143,39 @@ var spelledOut = []string{
 // isRespelled reports whether a page has a heading that differs from a fragment only in
 // punctuation, which may be written as words.
 func isRespelled(fragment string, page *record.File) bool {
-	return hasAnchorLike(page, fragment, func(anchor string) string {
+	return butForPunctuation.has(page, fragment)
+}
+
+// likeness compares fragments with a page's anchors once both are evened out.
+type likeness struct {
+	even    func(string) string
+	anchors record.KeyedMemo[*record.File, map[string]bool]
+}
+
+func newLikeness(even func(string) string) likeness {
+	return likeness{even, record.NewKeyedMemo(func(_ *record.Tree, page *record.File) map[string]bool {
+		evened := map[string]bool{}
+		for _, anchor := range Anchors(page) {
+			evened[even(anchor)] = true
+		}
+		return evened
+	})}
+}
+
+func (l likeness) has(page *record.File, fragment string) bool {
+	want := l.even(Fold(fragment))
+	return want != "" && l.anchors.Of(page.Tree(), page)[want]
+}
+
+var (
+	butForHyphens     = newLikeness(func(anchor string) string { return hyphenated(anchor, isHyphen) })
+	butForPunctuation = newLikeness(func(anchor string) string {
 		words := slices.DeleteFunc(strings.Split(anchor, "-"), func(word string) bool {
 			return slices.Contains(spelledOut, word)
 		})
 		return lettersOf(strings.Join(words, ""))
 	})
-}
-
-// hasAnchorLike reports whether a fragment and one of a page's anchors are the same once both are evened out.
-func hasAnchorLike(page *record.File, fragment string, even func(string) string) bool {
-	want := even(Fold(fragment))
-	return want != "" && slices.ContainsFunc(Anchors(page), func(anchor string) bool { return even(anchor) == want })
-}
+)
 
 // stoodBefore reports whether a file had a link before the change.
 func stoodBefore(f *record.File, dest string, before *record.Tree) bool {

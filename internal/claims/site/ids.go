@@ -91,7 +91,7 @@ func (rules idRules) read(src *doc.Source) pageIDs {
 			rules.addHeading(&ids, repeats, inlineLink().ReplaceAllString(text, ""), true)
 		}
 	}
-	for _, list := range []*[]string{&ids.Exact, &ids.Rough, &ids.Headings} {
+	for _, list := range []*[]string{&ids.Exact, &ids.Rough, &ids.Headings, &ids.Stems} {
 		*list = slices.Compact(slices.Sorted(slices.Values(*list)))
 	}
 	return ids
@@ -180,9 +180,13 @@ func (s *site) hasID(page, fragment string, depth int) bool {
 		return ok
 	}
 	if ids.Unseen || in(ids.Exact, trimID(fragment)) || (letters != "" && in(ids.Rough, letters)) ||
-		(s.ownSlugs && in(ids.Headings, letters)) ||
-		slices.ContainsFunc(ids.Stems, func(stem string) bool { return strings.HasPrefix(letters, stem) }) {
+		(s.ownSlugs && in(ids.Headings, letters)) {
 		return true
+	}
+	for end := range len(letters) + 1 {
+		if in(ids.Stems, letters[:end]) {
+			return true
+		}
 	}
 	return slices.ContainsFunc(includesFact.Of(f), func(written string) bool {
 		part, known := s.included(page, written)

@@ -31,7 +31,9 @@ var includeLine = lazyre.New(`(?m)` + strings.Join([]string{
 }, "|"))
 
 var includesFact = record.NewFact("site/includes", func(src *doc.Source) []string {
-	return groups(includeLine, linesWith(src.Text, "nclude", "NCLUDE", "8<", "{!", ".md'", `.md"`, ".mdx", "readfile"))
+	names := groups(includeLine,
+		linesWith(src.Text, "nclude", "NCLUDE", "8<", "{!", ".md'", `.md"`, ".mdx", "readfile"))
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 })
 
 // included returns the Markdown that a page includes by some name, or "" for source

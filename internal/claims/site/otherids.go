@@ -36,22 +36,38 @@ func (x Failure) otherIDs(before func() *record.Tree) string {
 // led by them. Themes and extensions give ids to such terms, tabs and steps.
 func isNamedOn(page *record.File, fragment string) bool {
 	want := []string{lettersOf(fragment), lettersOf(repeatNumber().ReplaceAllString(fragment, ""))}
-	isWanted := func(text []byte) bool {
-		return len(text) >= len(want[1]) && len(text) <= len(fragment)+maxMarkup &&
-			slices.Contains(want, lettersOf(string(markup().ReplaceAll(text, nil))))
-	}
 	return want[1] != "" && page.Recall([]string{"named on", fragment}, func() (yes, sure bool) {
-		for line := range bytes.Lines(withoutCode(page.Source().Text)) {
-			line = bytes.TrimSpace(line)
-			term, isBold := bytes.CutPrefix(bytes.TrimPrefix(line, []byte("- ")), []byte("**"))
-			term, _, _ = bytes.Cut(term, []byte("**"))
-			if (!bytes.HasPrefix(line, []byte("#")) && isWanted(line)) || (isBold && isWanted(term)) {
-				return true, true
-			}
-		}
-		return false, true
+		lines := linesByLetters.Of(page.Tree(), page)
+		return slices.ContainsFunc(slices.Concat(lines[want[0]], lines[want[1]]), func(length int) bool {
+			return length >= len(want[1]) && length <= len(fragment)+maxMarkup
+		}), true
 	})
 }
+
+// linesByLetters has the lengths of a page's short lines and bold leads, by their letters.
+var linesByLetters = record.NewKeyedMemo(func(_ *record.Tree, page *record.File) map[string][]int {
+	lengths := map[string][]int{}
+	add := func(text []byte) {
+		if len(text) <= maxNameBytes {
+			if key := lettersOf(string(markup().ReplaceAll(text, nil))); !slices.Contains(lengths[key], len(text)) {
+				lengths[key] = append(lengths[key], len(text))
+			}
+		}
+	}
+	for line := range bytes.Lines(withoutCode(page.Source().Text)) {
+		if line = bytes.TrimSpace(line); !bytes.HasPrefix(line, []byte("#")) {
+			add(line)
+		}
+		if term, isBold := bytes.CutPrefix(bytes.TrimPrefix(line, []byte("- ")), []byte("**")); isBold {
+			term, _, _ = bytes.Cut(term, []byte("**"))
+			add(term)
+		}
+	}
+	return lengths
+})
+
+// maxNameBytes is the longest line that could be a term, a tab or a step.
+const maxNameBytes = 300
 
 // maxMarkup is how much longer than its words such a line may be.
 const maxMarkup = 40

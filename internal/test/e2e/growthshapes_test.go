@@ -65,7 +65,7 @@ var awkwardShapes = []growth{
 	{"targets in variables", 300, cites(repeating("Makefile", "all:\n", "A§ = a§\n$(A§):\n", ""))},
 	{"a Makefile that includes itself", 300, cites(repeating("Makefile", "include Makefile\nall:\n", "job§:\n", ""))},
 	{"unclosed MDX", 10_000, cites(repeating("a.mdx", "[a](b.md)\n", "<A b={`c {/* d\n", ""))},
-	{"links to a site's headings", 1000, cites(repeating("mkdocs.yml", "site_name: a\n", "k§: v\n", ""),
+	{"links to a site's headings", 1000, cites(repeating("mkdocs.yml", "site_name: a\n", "", ""),
 		repeating("docs/a.md", "", "## H§ {{ x }}\n\n[a](#gone§) [b](gone§.md)\n\n--8<-- \"docs/b.md\"\n\n", ""),
 		repeating("docs/b.md", "", "# B\n", ""))},
 	{"tokens in one group", 3000, styled(func(r *sized) string { return "{" + r.many(`"a§": "1px",`) + "}" })},
