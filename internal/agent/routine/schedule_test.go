@@ -2,11 +2,13 @@ package routine
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
 	"time"
 
+	"holdfast/internal/agent/cost"
 	"holdfast/internal/base/config"
 	"holdfast/internal/base/git"
 	"holdfast/internal/base/state"
@@ -76,7 +78,7 @@ type quietHost struct{ Host }
 
 func (quietHost) Committed(string) (time.Time, error) { return time.Time{}, nil }
 
-func (quietHost) Booked(*Routine) (float64, int, error) { return 0, 0, nil }
+func (quietHost) Ledger() (*cost.Ledger, error) { return nil, errors.ErrUnsupported }
 
 func routinesWith(t *testing.T, schedules ...string) (*gittest.Repo, []*Routine) {
 	t.Helper()
