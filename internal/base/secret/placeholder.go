@@ -47,7 +47,7 @@ var (
 	stockPassword = lazyre.New(`(?i)^(?:(?:my|your|the|a|some|super|top|very|strong|secure|new|db|database|app|user|` +
 		`dev|local|test|testing|demo|fake|` +
 		`p[a@]ss(?:w[o0]?r?d)?|pwd?|p|secret|s3cret|token|key|api|here|change|me|it|admin|root|guest|default|` +
-		`postgres|mysql|redis|mongo|foo|bar|baz|tiger)[_-]?)+(?:1|12|123|1234|12345|123456)?!?$`)
+		`postgres|mysql|redis|mongo|foo|bar|baz|tiger)[_-]?)+(?:[#@!]|%2[13]|%40)?(?:1|12|123|1234|12345|123456)?!?$`)
 )
 
 // looksRandom reports whether a machine could have made the value. Typed

@@ -173,7 +173,7 @@ func TestWhatIsNotASecret(t *testing.T) {
 		header + `\nMII` + secrettest.Random(1, secrettest.Base62, 61) + `\n...\n`,
 		"postgres://[^:]*:[^@]*@",
 		url("https", "kim", "p%40ss%21w0rd", "proxy.shop.io"), url("https", "kim", "ab%2F%3Fc", "shop.io"),
-		url("postgres", "app", "12345678", "localhost"),
+		url("postgres", "app", "12345678", "localhost"), url("sqlserver", "kim", "Password%231", "db.shop.io"),
 		url("postgres", "shop", "shop", "db.shop.io"), url("postgres", "app", "letmein", "localhost"),
 		"postgres://db.shop.io/app?password=$PGPASSWORD",
 		url("https", "guest", "otter", "shop.io"), url("https", "git", "PersonalAccessToken", "shop.io"),
