@@ -157,8 +157,10 @@ func isHabit(failures []Failure, works, files int) bool {
 // hyphens miscounted around an emoji.
 func (x Failure) suggestsReader(neighbours []*record.File) bool {
 	switch x.form() {
-	case route, coined:
+	case route:
 		return true
+	case coined: // a README's table of contributors has such links, for their tooltips alone
+		return !isForGitHub(x.File)
 	case respelled:
 		if !butForHyphens.has(x.Page, x.Fragment) {
 			return true

@@ -121,3 +121,12 @@ func (ss *sites) originalsOf(p string) []string {
 	}
 	return originals
 }
+
+// changelogOf returns the changelog that a release will put a file into, or "".
+func changelogOf(p string) string {
+	dir := path.Dir(p)
+	if !slices.Contains([]string{".changeset", "changelog.d", "newsfragments"}, path.Base(dir)) {
+		return ""
+	}
+	return path.Join(path.Dir(dir), "CHANGELOG.md")
+}

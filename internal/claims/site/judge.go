@@ -134,6 +134,9 @@ func servesAnywhere(tree *record.Tree, page string, l Link) bool {
 // throughHosts reads a link as a part of each page that includes its file.
 func throughHosts(f *record.File, l Link) Answer {
 	var answer Answer
+	if changelog := changelogOf(f.Path); changelog != "" && l.Written != "" && exists(f.Tree(), l.Path(changelog)) {
+		return Answer{Verdict: Unknown}
+	}
 	sites := sitesOf.Of(f.Tree())
 	for _, host := range sites.hostsOf(f.Path) {
 		for _, s := range sites.reading(host) {

@@ -25,7 +25,11 @@ type Link struct {
 
 // Parse takes a link apart.
 func Parse(l doc.Link) Link {
-	written, rest := Split(l.Dest)
+	dest := l.Dest
+	if l.HTML && strings.ContainsAny(dest, "\r\n") { // a browser drops them from an address
+		dest = strings.NewReplacer("\r", "", "\n", "").Replace(dest)
+	}
+	written, rest := Split(dest)
 	query, fragment, _ := strings.Cut(rest, "#")
 	return Link{
 		Written: Decode(strings.TrimSpace(written)), Fragment: Decode(fragment), query: query,
