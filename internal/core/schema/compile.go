@@ -1,130 +1,172 @@
 package schema
 
 import (
-	"bytes"
 	"cmp"
 	"fmt"
-	"io"
-	"maps"
+	"math"
 	"net/url"
-	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/kaptinlin/jsonschema"
 
-	"holdfast/internal/base/doc"
-	"holdfast/internal/base/phrase"
+	"holdfast/internal/base/lazyre"
 )
 
-// root is the address of the repository, against which references are resolved.
-const root = "repo://root/"
-
-// compiler reads a schema and those that it refers to. The library passes over a
-// reference that it cannot follow, so this keeps the reason.
-type compiler struct {
-	*jsonschema.Compiler
-	read   func(path string) ([]byte, error)
-	opened map[string]bool
-	err    error
+// bundle puts a schema and all that it refers to into one document, since the library would
+// fetch a reference from the network, or pass over one that it cannot follow.
+type bundle struct {
+	documents
+	top *url.URL
+	// parts are the targets of references, and keys their names there by their addresses.
+	parts object
+	keys  map[string]string
+	seen  []place
+	err   error
 }
 
-func compile(path string, read func(path string) ([]byte, error)) (*jsonschema.Schema, error) {
-	c := &compiler{Compiler: jsonschema.NewCompiler().SetAssertFormat(true), read: read, opened: map[string]bool{}}
-	for _, scheme := range []string{"repo", "http", "https"} {
-		c.RegisterLoader(scheme, c.open)
+// compile looks for mistakes only in a schema that is not trusted.
+func compile(path string, read func(path string) ([]byte, error), trusted bool) (*jsonschema.Schema, error) {
+	b := &bundle{
+		documents: documents{read: read, named: map[string]place{}}, parts: object{}, keys: map[string]string{},
+		top: &url.URL{Scheme: "repo", Host: "root", Path: "/" + path},
 	}
-	s, err := c.Schema(root + (&url.URL{Path: path}).EscapedPath())
-	if err == nil {
-		err = c.settle(s, map[*jsonschema.Schema]bool{})
+	compiler := jsonschema.NewCompiler()
+	clear(compiler.Loaders)
+	if b.include(place{base: b.top, file: path}, ""); b.err == nil && !trusted {
+		b.err = firstMistake(b.seen, compiler)
 	}
-	if c.err == nil && err != nil {
-		c.err = fmt.Errorf("%s is not a valid JSON Schema: %s", path,
-			phrase.OneLine(strings.ReplaceAll(err.Error(), root, "")))
+	if b.err != nil {
+		return nil, b.err
 	}
-	return s, c.err
-}
-
-func (c *compiler) open(address string) (io.ReadCloser, error) {
-	address, _, _ = strings.Cut(address, "#")
-	if c.opened[address] { // two files refer to each other, and the library comes back to this one
-		return nil, fmt.Errorf("%s is being read", address)
-	}
-	c.opened[address] = true
-	content, err := c.document(address)
-	c.err = cmp.Or(c.err, err)
-	return io.NopCloser(bytes.NewReader(content)), err
-}
-
-func (c *compiler) document(address string) ([]byte, error) {
-	u, err := url.Parse(address)
-	if err != nil || !strings.HasPrefix(address, root) {
-		return nil, fmt.Errorf("a $ref leads to %s, and holdfast reads no remote schema; copy it into the repository",
-			address)
-	}
-	path := strings.TrimPrefix(u.Path, "/")
-	content, err := c.read(path)
+	compiler.SetAssertFormat(true).RegisterFormat("semver", isSemver)
+	compiled, err := compiler.Compile([]byte(asJSON(object{"$defs": b.parts})))
 	if err != nil {
-		return nil, fmt.Errorf("read %s: %w", path, err)
-	} else if content == nil {
-		return nil, fmt.Errorf(`%s is not in the repository; correct the path, or "git add" the file`, path)
+		return nil, invalid(path, err.Error())
 	}
-	text := jsontext.Value(doc.Decode(content))
-	if err := text.Compact(); err != nil {
-		return nil, fmt.Errorf("%s is not JSON (%w); correct it", path, err)
-	}
-	if text.Kind() != '{' {
-		return text, nil
-	}
-	var members map[string]jsontext.Value
-	if err := json.Unmarshal(text, &members, jsontext.AllowDuplicateNames(true)); err != nil {
-		return nil, fmt.Errorf("%s is not JSON (%w); correct it", path, err)
-	}
-	// An id for editors would turn its relative references into remote ones.
-	delete(members, "$id")
-	delete(members, "id")
-	return json.Marshal(members)
+	return compiled.Defs["0"], nil
 }
 
-var jsonTypes = []string{"array", "boolean", "integer", "null", "number", "object", "string"}
+// include adds what a reference leads to, and returns the reference to it within the bundle.
+func (b *bundle) include(from place, ref string) string {
+	address, err := from.base.Parse(ref)
+	if err != nil {
+		b.err = cmp.Or(b.err, invalid(from.file, fmt.Sprintf("the $ref %q is no address", ref)))
+		return ""
+	}
+	key, known := b.keys[address.String()]
+	if !known {
+		key = strconv.Itoa(len(b.keys))
+		b.keys[address.String()] = key
+		target, err := b.find(address)
+		if err == nil && target.node == nil {
+			err = invalid(from.file, fmt.Sprintf("the $ref %q leads to nothing", ref))
+		}
+		if b.err = cmp.Or(b.err, err); b.err == nil {
+			b.parts[key] = b.convert(target)
+		}
+	}
+	return "#/$defs/" + key
+}
 
-// settle finds the mistakes that the library lets through, and keeps it from refusing
-// values for what the standard calls a mere note.
-func (c *compiler) settle(s *jsonschema.Schema, seen map[*jsonschema.Schema]bool) error {
-	if s == nil || seen[s] {
-		return nil
+// convert returns a schema as the library must be given it.
+func (b *bundle) convert(p place) any {
+	members, isMap := p.node.(object)
+	if _, isBool := p.node.(bool); !isMap && !isBool {
+		b.err = cmp.Or(b.err, invalid(p.file, asJSON(p.node)+" stands where a schema should"))
 	}
-	seen[s] = true
-	if s.Ref != "" && s.ResolvedRef == nil {
-		if s.ResolveUnresolvedReferences(); s.ResolvedRef == nil {
-			return fmt.Errorf("the $ref %q leads to no schema; keep shared ones under $defs", s.Ref)
+	if !isMap {
+		return p.node
+	}
+	b.seen = append(b.seen, p)
+	s := withParts(members, func(part any) any {
+		if _, isList := part.([]any); isList && members["dependencies"] != nil { // of fields' names
+			return part
 		}
-	}
-	for _, name := range s.Type {
-		if !slices.Contains(jsonTypes, name) {
-			return fmt.Errorf("the type %q is not %s", name, phrase.Or(jsonTypes))
-		}
-	}
-	if s.Format != nil && jsonschema.Formats[*s.Format] == nil {
-		c.RegisterFormat(*s.Format, func(any) bool { return true })
-	}
-	s.ContentEncoding, s.ContentMediaType, s.ContentSchema = nil, nil, nil
-	parts := slices.Concat(s.AllOf, s.AnyOf, s.OneOf, s.PrefixItems, []*jsonschema.Schema{
-		s.ResolvedRef, s.Not, s.If, s.Then, s.Else, s.Items, s.Contains, s.AdditionalProperties, s.PropertyNames,
-		s.UnevaluatedItems, s.UnevaluatedProperties,
+		return b.convert(p.at(part))
 	})
-	for _, named := range []jsonschema.SchemaMap{
-		s.Defs, s.DependentSchemas, orNone(s.Properties), orNone(s.PatternProperties),
-	} {
-		parts = slices.AppendSeq(parts, maps.Values(named))
+	if ref, ok := b.referenceIn(p); ok {
+		s["$ref"] = b.include(p, ref)
 	}
-	for _, part := range parts {
-		if err := c.settle(part, seen); err != nil {
-			return err
+	for _, keyword := range strings.Fields(idleKeywords(p.draft)) {
+		delete(s, keyword)
+	}
+	if format, _ := s["format"].(string); !isChecked(format) {
+		delete(s, "format")
+	}
+	if limit, err := strconv.ParseFloat(fmt.Sprint(s["maxLength"]), 64); err == nil && limit > math.MaxInt32 {
+		delete(s, "maxLength") // it would overflow
+	}
+	s["$schema"] = p.draft
+	splitDependencies(s)
+	return s
+}
+
+// idleKeywords are those that the library would act on, though bundling has used them up, the
+// standard calls them mere notes, or they belong to a later draft.
+func idleKeywords(draft string) string {
+	idle := `$defs definitions $id id $anchor $dynamicAnchor $dynamicRef $recursiveAnchor $recursiveRef $vocabulary
+		contentEncoding contentMediaType contentSchema `
+	switch {
+	case isDraft4(draft):
+		idle += "const contains propertyNames "
+		fallthrough
+	case strings.Contains(draft, "draft-06"):
+		idle += "if then else "
+		fallthrough
+	case strings.Contains(draft, "draft-07"):
+		idle += "dependentRequired dependentSchemas unevaluatedProperties unevaluatedItems minContains maxContains "
+		fallthrough
+	case strings.Contains(draft, "2019-09"):
+		idle += "prefixItems"
+	}
+	return idle
+}
+
+// isChecked is false of a format that no draft since the third names, which the library would
+// refuse or guess at.
+func isChecked(format string) bool {
+	return format == "semver" || (jsonschema.Formats[format] != nil && format != "ip-address" && format != "uriref")
+}
+
+// referenceIn takes a dynamic reference to mean the top file's anchor, if that has one of its name.
+func (b *bundle) referenceIn(p place) (string, bool) {
+	members, _ := p.node.(object)
+	if ref, ok := members["$ref"].(string); ok {
+		return ref, true
+	}
+	ref, ok := cmp.Or(members["$dynamicRef"], members["$recursiveRef"]).(string)
+	top, _ := b.named[b.top.String()].node.(object)
+	_, anchor, _ := strings.Cut(ref, "#")
+	_, overridden := b.named[b.top.String()+"#"+anchor]
+	if ok && (overridden || (ref == "#" && top["$recursiveAnchor"] == true)) {
+		ref = b.top.String() + "#" + anchor
+	}
+	return ref, ok
+}
+
+// splitDependencies spells the older keyword as the two that replaced it, since people write it in any draft.
+func splitDependencies(s object) {
+	dependencies, _ := s["dependencies"].(object)
+	delete(s, "dependencies")
+	for field, needs := range dependencies {
+		keyword := "dependentSchemas"
+		if _, namesFields := needs.([]any); namesFields {
+			keyword = "dependentRequired"
 		}
+		known, _ := s[keyword].(object)
+		if known == nil {
+			known = object{}
+		}
+		known[field], s[keyword] = needs, known
 	}
-	return nil
+}
+
+var semver = lazyre.New(`^(0|[1-9]\d*)(\.(0|[1-9]\d*)){2}(-[\dA-Za-z.-]+)?(\+[\dA-Za-z.-]+)?$`)
+
+func isSemver(value any) bool {
+	text, isText := value.(string)
+	return !isText || semver().MatchString(text)
 }
 
 func orNone(named *jsonschema.SchemaMap) jsonschema.SchemaMap {

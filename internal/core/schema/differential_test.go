@@ -2,7 +2,9 @@ package schema
 
 import (
 	"bytes"
+	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,6 +42,15 @@ func TestAnotherValidatorAgrees(t *testing.T) {
 		`{` + draft + `-06/schema#", "dependencies": {"a": ["b"], "c": {"required": ["a"]}}, "contains": {"const": 1}}`,
 		`{` + draft + `-07/schema#", "items": [{"$ref": "#/definitions/s"}], "additionalItems": false,
 			"definitions": {"s": {"type": "string", "pattern": "^x"}}}`,
+		`{"dependencies": {"a": ["b"], "b": {"required": ["c"]}}, "additionalProperties": {"format": "semver"}}`,
+		`{"items": {"$ref": "#/definitions/g/y"}, "definitions": {"g": {"y": {"$ref": "#/x-shared/0"}}}, "$defs": {},
+			"x-shared": [{"type": "string", "title": "a", "title": "b", "maxLength": 1e20}]}`,
+		`{"$dynamicAnchor": "n", "type": ["object", "integer"], "additionalProperties": {"$dynamicRef": "#n"}}`,
+		`{"items": {"$ref": "in.json"}, "$defs": {"i": {"$id": "in.json", "$ref": "#t",
+			"$defs": {"t": {"$anchor": "t", "type": "null"}}}}}`,
+		`{` + draft +
+			`-07/schema#", "$ref": "#s", "type": "null", "definitions": {"s": {"$id": "#s", "type": "array"}}}`,
+		`{` + draft + `-04/schema#", "type": "object", "const": 1, "unevaluatedProperties": false}`,
 		`{` + draft + `/2019-09/schema", "propertyNames": {"enum": ["a", "b"]}, "items": {"multipleOf": 2}}`,
 	} {
 		ours, err := load(text)
@@ -90,13 +101,16 @@ func randomValue(rng *rand.Rand, depth int) any {
 
 func TestAWrongSchemaIsRefused(t *testing.T) {
 	for text, want := range map[string]string{
-		`{"type": "text"}`:                         `the type "text"`,
-		`{"required": "a"}`:                        "not a valid JSON Schema",
+		`{"type": "text"}`:                         `"type" cannot be "text"`,
+		`{"required": "a"}`:                        `"required" cannot be "a"`,
+		`{"properties": {"a": null}}`:              "null stands where a schema should",
+		`{"$defs": {"a": {"anyOf": []}}}`:          `"anyOf" cannot be []`,
+		`{"items": {"multipleOf": 0}}`:             `"multipleOf" cannot be 0`,
 		`{"pattern": "("}`:                         "not a valid JSON Schema",
-		`{"items": {"$ref": "#/$defs/gone"}}`:      "leads to no schema",
+		`{"items": {"$ref": "#/$defs/gone"}}`:      "leads to nothing",
 		`{"$ref": "5.json"}`:                       "a b/5.json is not in the repository",
 		`{"$ref": "http://127.0.0.1:9/x.json"}`:    "reads no remote schema",
-		`{"not": {"$ref": "file:///etc/x.json"}}`:  "leads to no schema",
+		`{"not": {"$ref": "file:///etc/x.json"}}`:  "reads no remote schema",
 		`{"properties": {"a": {"type": "string"},`: "is not JSON",
 	} {
 		if _, err := load(text); err == nil || !strings.Contains(err.Error(), want) {
@@ -117,5 +131,23 @@ func TestSchemasMayReferToEachOther(t *testing.T) {
 	if len(problems) != 1 || problems[0].Pos.Line != 5 ||
 		problems[0].Message != `b.a.b.n is "many"; write a whole number` {
 		t.Errorf("got %+v", problems)
+	}
+}
+
+func TestAProblemNamesItsField(t *testing.T) {
+	s, err := load(`{"$schema": "http://json-schema.org/draft-07/schema#", "$ref": "1.json"}`,
+		`{"properties": {"a": {"prefixItems": [true], "items": false}}, "unevaluatedProperties": false}`)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, p := range s.Check(doc.NewSource([]byte("a:\n- 1\n- 2\nb: 3\n")).YAML().Root) {
+		got = append(got, fmt.Sprint(p.Pos.Line, " ", p.Message))
+	}
+	if want := []string{
+		"3 a has more items than the schema allows; remove this one",
+		"4 b is not a field that the schema allows; remove it",
+	}; !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

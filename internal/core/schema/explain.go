@@ -72,6 +72,9 @@ func (e *explainer) describe(f failure) string {
 	case "required":
 		return "is missing; " + e.advice(f.path)
 	case falseSchema:
+		if len(f.path) > 0 && e.value(f.path[:len(f.path)-1]).Is(doc.List) {
+			return "has more items than the schema allows; remove this one"
+		}
 		return "is not a field that the schema allows; remove it"
 	case "enum":
 		return fmt.Sprintf("%s; use %s", is, phrase.Or(texts(s.Enum)))
@@ -98,6 +101,8 @@ func (e *explainer) describe(f failure) string {
 	}
 	return fmt.Sprintf("%s, which the schema does not allow (%s)", is, f.reason)
 }
+
+var jsonTypes = []string{"array", "boolean", "integer", "null", "number", "object", "string"}
 
 func describeTypes(types []string, got *doc.Value) string {
 	names := map[string]string{

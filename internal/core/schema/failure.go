@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kaptinlin/jsonschema"
 )
@@ -27,7 +28,8 @@ func failures(s *jsonschema.Schema, value any, path []string, entered []*jsonsch
 	if s == nil || slices.Contains(entered, s) {
 		return nil
 	}
-	broken := s.Validate(value).Errors
+	result := s.Validate(value)
+	broken := result.Errors
 	keywords := slices.Sorted(maps.Keys(broken))
 	if i := slices.IndexFunc(decisive, func(keyword string) bool { return broken[keyword] != nil }); i >= 0 {
 		keywords = decisive[i : i+1]
@@ -35,6 +37,9 @@ func failures(s *jsonschema.Schema, value any, path []string, entered []*jsonsch
 	var all []failure
 	for _, keyword := range keywords {
 		found := within(s, keyword, value, path, append(slices.Clip(entered), s))
+		if keyword == "properties" {
+			found = append(found, unevaluated(s, result, value, path)...)
+		}
 		if len(found) == 0 {
 			found = []failure{{path, keyword, s, broken[keyword].Error()}}
 		}
@@ -52,7 +57,7 @@ func within(s *jsonschema.Schema, keyword string, value any, path []string, ente
 		}
 	}
 	below := func(step string) []string { return append(slices.Clip(path), step) }
-	object, _ := value.(map[string]any)
+	fields, _ := value.(object)
 	items, _ := value.([]any)
 	switch keyword {
 	case "$ref":
@@ -68,19 +73,19 @@ func within(s *jsonschema.Schema, keyword string, value any, path []string, ente
 	case "oneOf":
 		return likeliest(s.OneOf, value, path, entered)
 	case "dependentSchemas":
-		for name := range object {
+		for name := range fields {
 			here(s.DependentSchemas[name])
 		}
 	case "required":
 		for _, name := range s.Required {
-			if _, ok := object[name]; !ok {
+			if _, ok := fields[name]; !ok {
 				all = append(all, failure{below(name), keyword, s, "it is missing"})
 			}
 		}
 	case "properties", "additionalProperties":
-		for _, name := range slices.Sorted(maps.Keys(object)) {
+		for _, name := range slices.Sorted(maps.Keys(fields)) {
 			for _, part := range schemasOf(s, name) {
-				all = append(all, failures(part, object[name], below(name), nil)...)
+				all = append(all, failures(part, fields[name], below(name), nil)...)
 			}
 		}
 		if len(all) == 0 { // the library also holds a missing field to its schema
@@ -93,6 +98,19 @@ func within(s *jsonschema.Schema, keyword string, value any, path []string, ente
 				part = s.PrefixItems[i]
 			}
 			all = append(all, failures(part, item, below(strconv.Itoa(i)), nil)...)
+		}
+	}
+	return all
+}
+
+// unevaluated returns the failures of the fields that no other part of a schema speaks of.
+func unevaluated(s *jsonschema.Schema, result *jsonschema.EvaluationResult, value any, path []string) []failure {
+	var all []failure
+	fields, _ := value.(object)
+	for _, detail := range result.Details {
+		if !detail.Valid && strings.HasPrefix(detail.EvaluationPath, "/unevaluatedProperties") {
+			name := strings.TrimPrefix(detail.InstanceLocation, "/")
+			all = append(all, failures(s.UnevaluatedProperties, fields[name], append(slices.Clip(path), name), nil)...)
 		}
 	}
 	return all

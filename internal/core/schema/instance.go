@@ -127,14 +127,14 @@ func instance(v *doc.Value, ss shapes) any {
 		}
 		return items
 	case v.Is(doc.Map):
-		object := make(map[string]any, len(v.Items))
+		fields := make(object, len(v.Items))
 		for _, field := range v.Items {
 			key, shape := ss.field(field.Key)
-			if _, taken := object[key]; (!taken || key == field.Key) && !isBlank(field, shape) {
-				object[key] = instance(field, shape)
+			if _, taken := fields[key]; (!taken || key == field.Key) && !isBlank(field, shape) {
+				fields[key] = instance(field, shape)
 			}
 		}
-		return object
+		return fields
 	case v.Is(doc.Null):
 		return nil
 	}

@@ -26,7 +26,7 @@ type Schema struct {
 // Builtin returns schemas/NAME.schema.json, which is compiled when first used.
 func Builtin(name string) *Schema {
 	return &Schema{Name: name, compiled: sync.OnceValue(func() *jsonschema.Schema {
-		compiled, err := compile(name+".schema.json", schemas.FS.ReadFile)
+		compiled, err := compile(name+".schema.json", schemas.FS.ReadFile, true)
 		if err != nil {
 			panic(err) // a test compiles them all
 		}
@@ -36,7 +36,7 @@ func Builtin(name string) *Schema {
 
 // Load compiles a schema of the repository. Read returns nil for a missing file.
 func Load(path string, read func(path string) ([]byte, error)) (*Schema, error) {
-	compiled, err := compile(path, read)
+	compiled, err := compile(path, read, false)
 	if err != nil {
 		return nil, err
 	}
