@@ -114,7 +114,7 @@ func reachOfEdit(before, now *record.File) reach {
 		return sitePages
 	}
 	if differs(anchorsFact, before, now) || differs(unnamed.ids, before, now) ||
-		slices.ContainsFunc(sites, func(s *site) bool { return differs(s.ids, before, now) }) {
+		slices.ContainsFunc(sites, func(s *site) bool { return s.givesTermsIDs() || differs(s.ids, before, now) }) {
 		return siteFragments
 	}
 	return noSite

@@ -42,7 +42,7 @@ func skillOf(f *record.File) string {
 }
 
 // asAgent reads a link from where an agent is told to: a skill's own folder, or for a tool's
-// rules and commands, the project that it has open.
+// rules and commands, the project that it has open. The README of a tool's folder is for people.
 func asAgent(f *record.File, l Link) Answer {
 	if !l.isBare() && !isRuleFile(f.Path) {
 		return Answer{}
@@ -52,7 +52,7 @@ func asAgent(f *record.File, l Link) Answer {
 		bases = []string{skill}
 	}
 	for _, folder := range toolFolders {
-		if project, ok := above(f.Path, folder); ok && l.isBare() {
+		if project, ok := above(f.Path, folder); ok && l.isBare() && f.Path != path.Join(project, folder, "README.md") {
 			bases = append(bases, project)
 		}
 	}

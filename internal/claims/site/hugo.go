@@ -46,11 +46,13 @@ var hugo = &reader{
 	},
 	ids: newIDs("hugo", idRules{repeat: "-", titles: shortcodeArgument, unseen: hasShortcode}),
 	mayKnow: func(q *search) bool {
-		return q.says("autoDefinitionTermID") && slices.ContainsFunc(q.found, func(page string) bool {
+		return q.givesTermsIDs() && slices.ContainsFunc(q.found, func(page string) bool {
 			return isNamedOn(q.tree.File(page), q.Fragment)
 		})
 	},
 }
+
+func (s *site) givesTermsIDs() bool { return s.says("autoDefinitionTermID") }
 
 func openHugo(s *site) bool {
 	isOwn := slices.ContainsFunc(s.markers, func(p string) bool { return !strings.HasPrefix(path.Base(p), "config.") })

@@ -31,7 +31,12 @@ var jekyll = &reader{
 		if len(field(page, "permalink")) > 0 {
 			return addresses
 		}
-		stem = strings.Replace(stem, "/_", "/", 1) // a collection's folder
+		// A collection's pages are served under its name or, if the settings say so, without it.
+		if _, inner, ok := strings.Cut(strings.TrimPrefix(stem, "/"), "/"); ok && strings.HasPrefix(stem, "/_") &&
+			s.says("permalink: /:path", `permalink: "/:path`) {
+			addresses = append(addresses, asFolder("/"+inner, "index"))
+		}
+		stem = strings.Replace(stem, "/_", "/", 1)
 		folder := asFolder(stem, "index", "README")
 		if addresses = append(addresses, stem); folder != stem+"/" || s.says("permalink") {
 			addresses = append(addresses, folder)
