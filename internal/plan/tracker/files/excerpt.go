@@ -15,18 +15,22 @@ func (c Cache) PutInLines(manifest []byte, entries map[string]Entry) []byte {
 	header := slices.IndexFunc(lines, func(line []byte) bool {
 		return string(bytes.TrimRight(line, " \r\n")) == c.Key+":"
 	})
-	end := header + 1
-	for header >= 0 && end < len(lines) && idOnLine(lines[end]) != "" {
-		end++
+	end, picked := header+1, []int{header}
+	for ; header >= 0 && end < len(lines); end++ {
+		id := idOnLine(lines[end])
+		if id == "" {
+			break
+		} else if _, changes := entries[id]; changes {
+			picked = append(picked, end)
+		}
 	}
 	if end == header+1 || (end < len(lines) && bytes.IndexByte([]byte(" \t\r\n#"), lines[end][0]) >= 0) {
 		return nil
 	}
-	excerpt, picked := slices.Clone(lines[header]), []int{header}
-	for i := header + 1; i < end; i++ {
-		if _, changes := entries[idOnLine(lines[i])]; changes || i == end-1 { // new ones follow the last
-			excerpt, picked = append(excerpt, lines[i]...), append(picked, i)
-		}
+	picked = slices.Compact(append(picked, end-1)) // new ones follow the last
+	var excerpt []byte
+	for _, i := range picked {
+		excerpt = append(excerpt, lines[i]...)
 	}
 	e := doc.NewYAMLEditor(excerpt)
 	c.Put(e, entries)
@@ -49,7 +53,8 @@ func (c Cache) PutInLines(manifest []byte, entries map[string]Entry) []byte {
 func idOnLine(line []byte) string {
 	id, entry, _ := bytes.Cut(line, []byte(": {"))
 	if !bytes.HasPrefix(id, []byte(" ")) || !bytes.HasSuffix(bytes.TrimRight(entry, "\r\n"), []byte("}")) ||
-		bytes.ContainsAny(id, `"'#&*!?`) || bytes.ContainsAny(entry, "&*{") {
+		bytes.ContainsAny(id, `"'#&*!?`) ||
+		slices.ContainsFunc([]byte("&*{"), func(mark byte) bool { return bytes.IndexByte(entry, mark) >= 0 }) {
 		return ""
 	}
 	return string(bytes.TrimSpace(id))
