@@ -49,6 +49,10 @@ var (
 			`\b(?:migrated|moved) (?:away )?from\b|^\W*(?:remove|delete|drop|wrong|bad):|^\W*(?:replaces|` +
 			`supersedes) |` +
 			"(?:^\\W*|\\bthe )(?:deleted|removed|retired|dead) `")
+	calledWrong = lazyre.New(
+		`\b(?:is|are) (?:now |both |all )?(?:stale|outdated|out of date|obsolete|wrong|incorrect)\b`)
+	// A bare name that may be anywhere says nothing of its folder.
+	placeUnsure = lazyre.New(`\b(?:(?:may|might|can|could) (?:be (?:in|at|under)|live|lie|sit)|wherever|anywhere)\b`)
 	aboutOthers = lazyre.New(`\b(?:that|if|when|once|after|whether|unless)\b[^,;]*`)
 	// atCommit is as good as a permalink.
 	atCommit = lazyre.New("\\b(?:at|as of|commit|head|rev|revision) `?[0-9a-f]*(?:\\d[a-f]|[a-f]\\d)[0-9a-f]{4,}\\b")
@@ -98,6 +102,7 @@ func (w wording) sentence() string { return w.before + " " + w.after }
 func (w wording) tellsPast() bool {
 	return formerly().MatchString(w.before) ||
 		recordsLoss().MatchString(aboutOthers().ReplaceAllString(w.sentence(), "")) ||
+		calledWrong().MatchString(aboutOthers().ReplaceAllString(w.after, "")) ||
 		(pastBefore().MatchString(w.before) && !doesIt().MatchString(w.before)) ||
 		(reportsWork().MatchString(w.before) && !saysWhere().MatchString(w.before)) ||
 		atCommit().MatchString(w.sentence()) || pastAfter().MatchString(w.after) || pastLead().MatchString(w.lead) ||
@@ -120,7 +125,8 @@ func (w wording) isSample(m Mention) bool {
 		return sample().MatchString(w.lead) ||
 			(len(w.headings) > 0 && sample().MatchString(w.headings[len(w.headings)-1]))
 	}
-	return (m.isBare() || path.Ext(m.Text) == "") && example().MatchString(w.before)
+	return ((m.isBare() || path.Ext(m.Text) == "") && example().MatchString(w.before)) ||
+		(m.isBare() && placeUnsure().MatchString(w.sentence()))
 }
 
 func (w wording) isElsewhere() bool { return elsewhere().MatchString(w.sentence() + " " + w.lead) }

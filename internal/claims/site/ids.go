@@ -49,8 +49,9 @@ func newIDs(name string, rules idRules) *record.Fact[pageIDs] {
 }
 
 var (
-	attributes = lazyre.New(`\s*\{:?\s*(?:[#.][^{}]*|[\w-]+=[^{}]*|/\*.*\*/)\}\s*$|\s+:id=\S+|\s*<!--.*-->`)
-	writtenID  = lazyre.New(
+	attributes = lazyre.New(
+		`\s*\{(?::[^{}]*|\s*(?:[#.][^{}]*|[\w-]+=[^{}]*|/\*.*\*/))\}\s*$|\s+:id=\S+|\s*<!--.*-->`)
+	writtenID = lazyre.New(
 		`\{:?[^{}\n]*?(?:#|\bid=["']?)([^\s{}"'*]+)|<!--\s*#(\S+)\s*-->|\s(?:id|name)=["']([^"'\n]+)`)
 	givenID    = lazyre.New(`\{[:/* ]*#[^\s{}]+[^{}]*\}\s*$`)
 	inlineLink = lazyre.New(`\]\([^)]*\)|<[^>]*>`)

@@ -35,8 +35,8 @@ func isPlaceholder(written string) bool {
 		return true
 	}
 	lower := strings.ToLower(written)
-	for _, mark := range []string{"...", "%s", "%d", "%v", "path/to/", "placeholder/"} {
-		if strings.Contains(lower, mark) {
+	for _, mark := range []string{"...", "%s", "%d", "%v", "path/to/", "placeholder/", "/filename."} {
+		if strings.Contains("/"+lower, mark) {
 			return true
 		}
 	}
