@@ -142,6 +142,20 @@ type tableGuard struct{ parser.ParagraphTransformer }
 
 const maxFilledCells = 50_000
 
+// mayLackCells reports, without parsing, whether the lines times the widest row are past that limit.
+func (s *Source) mayLackCells() bool {
+	lines := bytes.Count(s.Text, []byte{'\n'}) + 1
+	if lines*(bytes.Count(s.Text, []byte{'|'})+1) <= maxFilledCells {
+		return false
+	}
+	for line := range bytes.Lines(s.Text) {
+		if lines*len(line) > maxFilledCells && lines*(bytes.Count(line, []byte{'|'})+1) > maxFilledCells {
+			return true
+		}
+	}
+	return false
+}
+
 var filledCellsKey = parser.NewContextKey()
 
 func (g tableGuard) Transform(node *ast.Paragraph, reader text.Reader, pc parser.Context) {

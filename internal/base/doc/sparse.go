@@ -109,9 +109,10 @@ var opensLine = [256]bool{
 }
 
 // sparse returns the source with only the wanted pieces and the definitions, and the other
-// lines left empty, so that the parser has little to read and positions stay the same.
+// lines left empty, so that the parser has little to read and positions stay the same. A text
+// that may be past a limit is kept whole.
 func (s *Source) sparse(wanted func(piece) bool) *Source {
-	if s.IsMDX() || s.MayNestTooDeep() || s.tooDense() {
+	if s.IsMDX() || s.MayNestTooDeep() || s.tooDense() || s.mayLackCells() {
 		return s
 	}
 	done, defines := s.BodyStart(), false
