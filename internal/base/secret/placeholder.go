@@ -72,6 +72,7 @@ func looksRandom(value string) bool {
 }
 
 func isStandInPassword(password string) bool {
+	const counting = "1234567890"
 	return containsAny(strings.ToLower(password), standIns) || variable().MatchString(password) ||
-		stockPassword().MatchString(password) || strings.HasPrefix("1234567890", password)
+		stockPassword().MatchString(password) || strings.HasPrefix(counting, password)
 }

@@ -138,7 +138,7 @@ var ownPages = []string{"_index", "_sidebar", "_navbar", "_coverpage"}
 // isTextInCode reports whether a file is text for a program to put somewhere: it has no title, and
 // there is source code beside it or around its folder.
 func isTextInCode(f *record.File) bool {
-	if isForGitHub(f) || f.HasFront() || !(record.InFolder(f.Path, "src") || hasCode(f.Tree(), f.Dir())) {
+	if isForGitHub(f) || f.HasFront() || (!record.InFolder(f.Path, "src") && !hasCode(f.Tree(), f.Dir())) {
 		return false
 	}
 	return isUntitled.Of(f)
