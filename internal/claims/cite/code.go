@@ -78,10 +78,27 @@ func (s *codeSearch) searchPresent(claims []*claim) {
 
 // everywhere returns the present files, the likeliest places first.
 func (s *codeSearch) everywhere() []git.Entry {
-	if c := s.j.change; c != nil {
-		return slices.Concat(c.Modified, c.Added, s.j.tree.Snap.Entries)
+	c := s.j.change
+	if c == nil {
+		return s.j.tree.Snap.Entries
 	}
-	return s.j.tree.Snap.Entries
+	// What left one file is likely to be in its namesakes, and then in others of its language.
+	names, extensions := map[string]bool{}, map[string]bool{}
+	for _, old := range formerVersions(c) {
+		names[path.Base(old.Path)], extensions[path.Ext(old.Path)] = true, true
+	}
+	var namesakes, kindred, others []git.Entry
+	for _, e := range s.j.tree.Snap.Entries {
+		switch {
+		case names[path.Base(e.Path)]:
+			namesakes = append(namesakes, e)
+		case extensions[path.Ext(e.Path)]:
+			kindred = append(kindred, e)
+		default:
+			others = append(others, e)
+		}
+	}
+	return slices.Concat(c.Modified, c.Added, namesakes, kindred, others)
 }
 
 // isMentioned reports whether code has a word now. It looks first in the file where it should be.

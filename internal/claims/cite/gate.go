@@ -9,6 +9,7 @@ import (
 
 	"holdfast/internal/base/git"
 	"holdfast/internal/claims/cite/runner"
+	"holdfast/internal/claims/symbol"
 	"holdfast/internal/core/check"
 	"holdfast/internal/core/record"
 )
@@ -22,8 +23,9 @@ func judgeChange(p *check.Pass, c *check.Change) {
 	j := newJudge(p.Tree, c)
 	lost := j.losses()
 	files := filesWhere(Documents(p.Tree), func(f *record.File) bool {
-		return (lost.mayConcern(f) || (len(c.Deleted) > 0 && f.HasFront() && isRuleFile(f))) &&
+		concerned := (lost.mayConcern(f) || (len(c.Deleted) > 0 && f.HasFront() && isRuleFile(f))) &&
 			!f.ClosedOrArchived() && lost.concernsAny(f) && TellsThePresent(f)
+		return concerned && len(Mentions(f)) > 0 // while the parse is at hand
 	})
 	verdicts := j.judge(claimsIn(files, func(f *record.File, m Mention) bool {
 		return lost.concerns(m.Sort, m.Text) && p.Enabled(m.Sort.rule(), f.Path)
@@ -148,11 +150,12 @@ func lostWords(before []byte, file *sourceFile) []string {
 			eachUse(line, func(u use) { lost[u] = true })
 		}
 	}
-	offset := 0
+	// Without a parser, only a whole line is a comment, as codeSearch.settle has it.
+	offset, parsed := 0, symbol.Supports(file.path)
 	for line := range bytes.Lines(after) {
-		if !all && len(lost) > 0 {
+		if !all && len(lost) > 0 && (parsed || !commentLine().Match(line)) {
 			eachUse(line, func(u use) {
-				if lost[u] && !file.mayBeComment(offset+bytes.Index(line, []byte(u.word))) {
+				if lost[u] && (!parsed || !file.mayBeComment(offset+bytes.Index(line, []byte(u.word)))) {
 					delete(lost, u)
 				}
 			})
