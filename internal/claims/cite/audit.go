@@ -72,7 +72,7 @@ func (a *Audit) verdicts(t *record.Tree) map[string]*verdict {
 	}
 	if t.Err() == nil && !a.DryRun {
 		j.origins.Save()
-		if err == nil && j.absences == 0 {
+		if err == nil && j.absences.Load() == 0 {
 			last.Put(key, verdicts)
 			last.Keep()
 		}

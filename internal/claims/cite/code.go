@@ -3,8 +3,11 @@ package cite
 import (
 	"bytes"
 	"path"
+	"runtime"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"holdfast/internal/base/git"
 	"holdfast/internal/base/lazyre"
@@ -114,28 +117,17 @@ func (s *codeSearch) search(words []string, places func() []git.Entry) []string 
 	if len(words) == 0 {
 		return nil
 	}
-	entries := places()
-	wanted, left := newNeedles(words), len(words)
-	inDoubt := map[git.Entry][]needle{}
-	for i, e := range entries {
-		if left == 0 || !isCode(e) {
-			continue
+	entries, scan := places(), s.newScan(words)
+	var scans errgroup.Group
+	scans.SetLimit(runtime.GOMAXPROCS(0))
+	for i := 0; i < len(entries) && scan.left.Load() > 0; i++ {
+		if isCode(entries[i]) {
+			s.j.progress(i, len(entries), "reading code")
+			scans.Go(func() error { scan.read(entries[i]); return nil })
 		}
-		s.j.progress(i, len(entries), "reading code")
-		absences := s.j.absences
-		file := &sourceFile{path: e.Path, text: s.j.read(e)}
-		s.isPartial = s.isPartial || (s.j.absences > absences && symbol.LanguageOf(e.Path) != "")
-		wanted.each(file.text, func(found needle, offset int) {
-			switch {
-			case s.mentioned[found.word] || (found.word[0] == '-' && !file.mayMeanFlag(found, offset)):
-			case !file.mayBeComment(offset):
-				s.mentioned[found.word], left = true, left-1
-			case !slices.Contains(inDoubt[e], found):
-				inDoubt[e] = append(inDoubt[e], found)
-			}
-		})
 	}
-	for e, doubts := range inDoubt {
+	_ = scans.Wait() // a failure to read is the tree's
+	for e, doubts := range scan.inDoubt {
 		s.settle(e, slices.DeleteFunc(doubts, func(n needle) bool { return s.mentioned[n.word] }))
 	}
 	return slices.DeleteFunc(words, func(word string) bool { return s.mentioned[word] })
@@ -219,52 +211,4 @@ func (s *codeSearch) declarations(e git.Entry) []symbol.Decl {
 		s.decls[e] = decls
 	}
 	return decls
-}
-
-// sourceFile is a text in which words are being found.
-type sourceFile struct {
-	path string
-	text []byte
-	// derives is whether it makes flags of identifiers, once that is known.
-	derives *bool
-}
-
-var (
-	commentLine = lazyre.New(`^\s*(//|#($|[^\[!a-z])|/\*|\*\s|--\s|<!--)`)
-	// These libraries make a flag of a field, a parameter or a key.
-	flagDerivers = []string{
-		"clap", "structopt", "argh", "typer", "fire", "cyclopts", "tyro", "kong", "yargs", "parseArgs",
-		"minimist", "mri",
-		"meow", "citty", "gunshi", "oclif", "cleye",
-	}
-)
-
-// mayBeComment errs towards yes, which costs only a parse.
-func (f *sourceFile) mayBeComment(offset int) bool {
-	line, column := lineAt(f.text, offset)
-	before := f.text[max(offset-8000, 0):offset]
-	return strings.Contains(line[:column], "//") || strings.Contains(line[:column], "#") ||
-		commentLine().MatchString(line) ||
-		bytes.LastIndex(before, []byte("/*")) > bytes.LastIndex(before, []byte("*/")) ||
-		(strings.HasSuffix(f.path, ".py") && bytes.Count(f.text[:offset], []byte(`"""`))%2 == 1)
-}
-
-func (f *sourceFile) mayMeanFlag(found needle, offset int) bool {
-	before := f.text[max(offset-2, 0):offset]
-	if string(before) == "--" {
-		return true
-	} else if ext := path.Ext(f.path); ext == ".json" || ext == ".html" || ext == ".css" {
-		return false
-	}
-	isName := strings.HasSuffix(found.word, "-"+found.text)
-	if isName && (strings.Contains(found.text, "-") ||
-		(len(before) > 0 && strings.IndexByte("\"'`", before[len(before)-1]) >= 0)) {
-		return true
-	}
-	if f.derives == nil {
-		f.derives = new(slices.ContainsFunc(flagDerivers, func(library string) bool {
-			return hasWord(f.text, library)
-		}))
-	}
-	return *f.derives
 }

@@ -200,9 +200,9 @@ func (j *judge) findOrigins(claims []*claim) {
 		j.progress(i, len(byCommit), "reading commits")
 		v := j.viewAt(commit)
 		for _, c := range byCommit[commit] {
-			absences := j.absences
+			absences := j.absences.Load()
 			c.then.Path = sortOf(c.Sort).lookUp(v, c)
-			c.then.Unsure = c.then.Unsure || (j.absences > absences && c.then.Path == "")
+			c.then.Unsure = c.then.Unsure || (j.absences.Load() > absences && c.then.Path == "")
 		}
 	}
 	for p, key := range keys {

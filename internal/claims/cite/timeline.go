@@ -5,6 +5,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"holdfast/internal/base/doc"
 	"holdfast/internal/base/git"
@@ -28,7 +29,7 @@ type timeline struct {
 	texts     map[string][]byte
 	textBytes int
 	// absences counts the contents that a partial clone could not give.
-	absences int
+	absences atomic.Int64
 }
 
 // edit is a git.Edit, and its step's place in the timeline.
@@ -118,13 +119,13 @@ func (l *timeline) read(e git.Entry) []byte {
 		return nil
 	case now.Path != "" && now.Blob == e.Blob:
 		content, err = l.tree.Snap.Read(now, maxTextBytes)
-	case l.absences > maxAbsences:
+	case l.absences.Load() > maxAbsences:
 		err = git.ErrAbsent
 	default:
 		content, err = l.tree.Snap.Repo.ReadBlob(e.Blob, maxTextBytes)
 	}
 	if errors.Is(err, git.ErrAbsent) {
-		l.absences++
+		l.absences.Add(1)
 	} else if !errors.Is(err, git.ErrTooLarge) {
 		l.tree.Fail(err)
 	}
